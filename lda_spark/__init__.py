@@ -1,0 +1,1 @@
+"""Topic modelling (LDA, by collapsed Gibbs sampling) on Apache Spark."""

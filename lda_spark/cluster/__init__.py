@@ -1,0 +1,1 @@
+"""The Spark session, shards as RDDs, and Hadoop's file systems."""

@@ -1,0 +1,1 @@
+"""From a source to documents, tokens and a vocabulary, on Spark."""

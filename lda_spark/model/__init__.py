@@ -1,0 +1,1 @@
+"""The trained model, its priors and its scores."""

@@ -1,0 +1,1 @@
+"""Compiled kernels and random streams: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Output folders and snapshots, over a small file interface."""

@@ -1,0 +1,1 @@
+"""Arrow text to tokens."""

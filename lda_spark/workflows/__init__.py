@@ -1,0 +1,1 @@
+"""One short script per job, over the layers below."""
