@@ -1,0 +1,64 @@
+"""Spark's failures to read, as messages that name the file and hold no credential."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
+
+from lda_spark.errors import UserError, find_user_error
+
+SPARK_ERRORS = (PySparkException, Py4JJavaError)
+
+_LOGIN = re.compile(r"(?<=://)[^/\s:@]*:[^\s@]*@|(?<=:thin:)[^\s@]+@")
+_SECRET_NAME = r"pass|pwd|secret|token|key|sig|credential|auth"
+_PARAMETER = re.compile(rf"(?i)([?&;][\w.-]*(?:{_SECRET_NAME})[\w.-]*=)[^&;\s]+")
+_UNREADABLE_FILE = re.compile(
+    r"(?:while reading file|[Cc]ould not read footer for file:?|Malformed ORC file) "
+    r"(?:\w*FileStatus\{path=)?(\S+?)[.;]?\s"
+)
+_CAUSE = re.compile(r"^(?:Caused by)?: [\w.$]+(?:Exception|Error): (.+)$", re.MULTILINE)
+
+
+def without_credentials(text: str) -> str:
+    """The text less the logins and secret parameters of its URLs."""
+    return _PARAMETER.sub(r"\1***", _LOGIN.sub("", text))
+
+
+def shown(path: str) -> str:
+    """A Hadoop path as its owner knows it."""
+    return re.sub(r"^file:(//)?", "", without_credentials(path))
+
+
+def reason(error: BaseException, options: Iterable[tuple[str, str]] = ()) -> str:
+    """The deepest cause of a Spark error, in one line."""
+    text = str(error)
+    causes = _CAUSE.findall(text)
+    line = causes[-1] if causes else text.strip().partition("\n")[0]
+    for key, value in options:
+        if value and re.search(_SECRET_NAME, key, re.IGNORECASE):
+            line = line.replace(value, "***")
+    line = re.sub(r"^\[[A-Z_.]+\] | SQLSTATE: .*", "", without_credentials(line))
+    return line[:400].rstrip(".; ")
+
+
+@contextmanager
+def explain_read_errors() -> Iterator[None]:
+    """Turn a job's failure into a `UserError` when the input is to blame."""
+    try:
+        yield
+    except SPARK_ERRORS as error:
+        if mistake := find_user_error(error):
+            raise mistake from None
+        text = str(error)
+        if "OutOfMemoryError" in text:
+            raise
+        if found := _UNREADABLE_FILE.search(text):
+            raise UserError(
+                f"{shown(unquote(found[1]))} can't be read: {reason(error)}. Check the file and --format."
+            ) from None
+        if re.search(r"\[(CAST_INVALID_INPUT|DIVIDE_BY_ZERO|CANNOT_PARSE_TIMESTAMP)\]", text):
+            raise UserError(f"--where fails on some row: {reason(error)}.") from None
+        raise

@@ -1,0 +1,169 @@
+"""A reader for each format of files. They may add the columns FILE, ROW and PROBLEM."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from urllib.parse import unquote
+
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType, LongType, StringType, StructField, StructType
+
+from lda_spark.corpus.columns import quoted
+from lda_spark.corpus.sources import delimited
+from lda_spark.corpus.sources.bags import parse_ldac, parse_uci
+from lda_spark.corpus.sources.failures import shown
+from lda_spark.corpus.sources.json_records import is_json_lines, parse_json, parse_json_lines
+from lda_spark.corpus.sources.parsed_files import FILE, PROBLEM, parse_files
+from lda_spark.corpus.sources.paths import Located, open_on_driver, read_word_list
+from lda_spark.corpus.sources.streams import Parser, is_utf8, parse_lines, parse_whole
+from lda_spark.errors import UserError
+from lda_spark.settings.source import ColumnSettings, SourceSettings
+
+_LISTING_OPTIONS = (
+    "pathglobfilter", "recursivefilelookup", "basepath", "modifiedbefore", "modifiedafter",
+)  # fmt: skip
+_TOKENS = StructField("tokens", ArrayType(StringType()))
+_CORRUPT = "_corrupt_record"
+
+
+@dataclass
+class FileInput:
+    spark: SparkSession
+    source: SourceSettings
+    columns: ColumnSettings
+    paths: list[Located]
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        return {key.lower(): value for key, value in self.source.options.items()}
+
+    @cached_property
+    def listing(self) -> DataFrame:
+        return self.load("binaryFile")
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted(map(unquote, self.listing.inputFiles()))
+
+    def load(self, name: str, **defaults: str) -> DataFrame:
+        # Left alone, Spark silently passes over folders that aren't partitions.
+        if not any(path.partitioned for path in self.paths) and "basepath" not in self.options:
+            defaults["recursivefilelookup"] = "true"
+        reader = self.spark.read.format(name).options(**defaults | self.options)
+        return reader.load(list(dict.fromkeys(path.pattern for path in self.paths)))
+
+    def parse(self, parser: Parser, schema: StructType, options: tuple[str, ...] = ()) -> DataFrame:
+        for key in self.options:
+            if key not in (*options, *_LISTING_OPTIONS) and not key.startswith("fs."):
+                hint = "Use --encoding." if key in ("encoding", "charset") else ""
+                known = ", ".join((*options, *_LISTING_OPTIONS))
+                raise UserError(
+                    f"--read-option: this format has no option {key!r}. "
+                    + (hint or f"It has {known}.")
+                )
+        local = all(file.startswith("file:") for file in self.files)
+        return parse_files(self.listing, parser, schema, self.source, local)
+
+
+def _strings(*names: str) -> StructType:
+    return StructType([StructField(name, StringType()) for name in names])
+
+
+def _read_delimited(given: FileInput, tabs: bool) -> DataFrame | None:
+    columns = given.columns
+    if columns.tokens_column:
+        raise UserError("--tokens-column needs an array<string>, which CSV can't hold.")
+    dialect = delimited.Dialect.from_options(columns.text_column, given.options, tabs)
+    for file in given.files:
+        with open_on_driver(given.spark, file, given.source.encoding) as text:
+            head = delimited.read_head(text)
+            if header := delimited.find_header(head, dialect):
+                names = delimited.column_names(header, dialect)
+                break
+    else:
+        return None
+    if any(line.strip() for line in head[: header.lines_above]):
+        given.notes.append(
+            f"The header of {shown(file)} is on line {header.lines_above + 1}. "
+            "What stands above it was passed over."
+        )
+    needed = [columns.id_column or "id", *columns.keep_columns]
+    parser = partial(delimited.parse_delimited, dialect=dialect, columns=names, needed=needed)
+    return given.parse(parser, _strings(*names), delimited.OPTIONS)
+
+
+def _read_json(given: FileInput) -> DataFrame | None:
+    with open_on_driver(given.spark, given.files[0], given.source.encoding) as text:
+        by_line = is_json_lines(text) and given.options.get("multiline", "").lower() != "true"
+    if by_line and is_utf8(given.source.encoding):
+        frame = given.load("json", columnnameofcorruptrecord=_CORRUPT)
+        # Spark has read every line to learn the columns, and has this one only if some are bad.
+        if _CORRUPT not in frame.columns:
+            return frame if frame.columns else None
+    parser = parse_json_lines if by_line else parse_json
+    records = given.parse(parser, _strings("_record"), ("multiline",))
+    sources = records.where(F.col(PROBLEM).isNull()).select("_record").rdd.map(lambda row: row[0])
+    schema = given.spark.read.option("allowUnquotedControlChars", True).json(sources).schema
+    parsed = F.from_json("_record", schema, {"allowUnquotedControlChars": "true"})
+    taken = {name.lower() for name in schema.names}
+    others = [quoted(name) for name in records.columns[1:] if name.lower() not in taken]
+    return records.withColumn("_record", parsed).select("_record.*", *others)
+
+
+def _read_texts(given: FileInput) -> DataFrame:
+    if len(given.files) == 1:
+        given.notes.append(
+            f"{shown(given.files[0])} was read as one document. For a document per line, "
+            "add --format lines."
+        )
+    frame = given.parse(parse_whole, _strings("text"))
+    # Spark's scan leaves out files of no bytes, and each is a document too.
+    scanned = given.listing.select("_metadata.file_path").collect()
+    empty = set(given.files).difference(unquote(row[0]) for row in scanned)
+    if empty:
+        rows = [(shown(file),) for file in sorted(empty)]
+        empties = given.spark.createDataFrame(rows, _strings(FILE))
+        frame = frame.unionByName(empties, allowMissingColumns=True)
+    return frame.withColumn("id", F.col(FILE))
+
+
+def _read_vocabulary(given: FileInput) -> list[str]:
+    path = given.source.vocabulary
+    if path is None:
+        raise UserError("A uci or ldac corpus needs its word list: --vocabulary FILE.")
+    words = read_word_list(given.spark, path, "--vocabulary", given.source.encoding)
+    while words and not words[-1]:
+        words.pop()
+    if "" in words:
+        raise UserError(
+            f"--vocabulary: line {words.index('') + 1} of {shown(path)} is blank. A word's line "
+            "is its number, so the words after it would be in doubt."
+        )
+    return words
+
+
+def _read_uci(given: FileInput) -> DataFrame:
+    parser = partial(parse_uci, vocabulary=_read_vocabulary(given))
+    return given.parse(parser, StructType([StructField("id", LongType()), _TOKENS]))
+
+
+def _read_ldac(given: FileInput) -> DataFrame:
+    parser = partial(parse_ldac, vocabulary=_read_vocabulary(given))
+    return given.parse(parser, StructType([_TOKENS]))
+
+
+READERS: dict[str, Callable[[FileInput], DataFrame | None]] = {
+    "parquet": lambda given: given.load("parquet"),
+    "orc": lambda given: given.load("orc"),
+    "avro": lambda given: given.load("avro"),
+    "csv": partial(_read_delimited, tabs=False),
+    "tsv": partial(_read_delimited, tabs=True),
+    "json": _read_json,
+    "text": _read_texts,
+    "lines": lambda given: given.parse(parse_lines, _strings("text")),
+    "uci": _read_uci,
+    "ldac": _read_ldac,
+}
+"""A reader returns None when the files hold no rows to learn the columns from."""

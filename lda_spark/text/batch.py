@@ -1,0 +1,71 @@
+"""The tokens of many documents, as flat arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+DROPPED_SCHEMA = pa.schema([("word", pa.string()), ("reason", pa.string()), ("count", pa.int64())])
+
+
+class Dropped(NamedTuple):
+    """Why a token is left out, and the word or placeholder that it is counted under."""
+
+    word: str
+    reason: str
+
+
+def dropped_table(counts: Mapping[Dropped, int]) -> pa.Table:
+    words, reasons = zip(*counts, strict=True) if counts else ((), ())
+    columns = [
+        pa.array(words, pa.string()),
+        pa.array(reasons, pa.string()),
+        pa.array(list(counts.values()), pa.int64()),
+    ]
+    return pa.Table.from_arrays(columns, schema=DROPPED_SCHEMA)
+
+
+@dataclass(frozen=True)
+class TokenBatch:
+    words: pa.StringArray
+    """Distinct words, each used at least once."""
+
+    word_ids: NDArray[np.int32]
+    """[tokens], into `words`, in the order of the text."""
+
+    offsets: NDArray[np.int64]
+    """[documents + 1], into `word_ids`."""
+
+    dropped: pa.Table
+    """`word`, `reason` and `count` of the tokens that were left out."""
+
+    @property
+    def documents(self) -> int:
+        return len(self.offsets) - 1
+
+    def to_lists(self) -> list[list[str]]:
+        tokens = pa.LargeListArray.from_arrays(self.offsets, self.words.take(self.word_ids))
+        lists: list[list[str]] = tokens.to_pylist()
+        return lists
+
+    def without(self, verdicts: Sequence[Dropped | None]) -> "TokenBatch":
+        """This batch less the words that have a verdict, which are counted in `dropped`."""
+        keep = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
+        if keep.all():
+            return self
+        totals: dict[Dropped, int] = {}
+        counts = np.bincount(self.word_ids, minlength=len(keep)).tolist()
+        for verdict, count in zip(verdicts, counts, strict=True):
+            if verdict is not None:
+                totals[verdict] = totals.get(verdict, 0) + count
+        positions = np.flatnonzero(keep.take(self.word_ids))
+        new_ids = np.cumsum(keep, dtype=np.int32) - np.int32(1)
+        return TokenBatch(
+            words=self.words.filter(keep),
+            word_ids=new_ids.take(self.word_ids.take(positions)),
+            offsets=np.searchsorted(positions, self.offsets),
+            dropped=pa.concat_tables([self.dropped, dropped_table(totals)]),
+        )

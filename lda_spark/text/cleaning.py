@@ -1,0 +1,55 @@
+"""Steps on whole texts that come before words are cut out: markup, line wraps and spelling."""
+
+import html
+import re
+import unicodedata
+
+import regex
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""The scripts that put no spaces between words, as the inside of a character class."""
+
+_ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
+# A tag's attributes must hold a "=", so that "x<y and z>w" stays text. No part may run past the
+# next opening of its own kind, which keeps the search linear when nothing is closed.
+_MARKUP = re.compile(
+    r"""<(?:
+        (script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1\s*>
+      | !--(?:[^<-]++|-(?!->)|<(?!!--))*+-->
+      | (?:!doctype|\?xml)[^<>]*+>
+      | /?[a-z][a-z0-9]*+(?:[:-][a-z0-9]++)*+(?:\s[\w\s:-]*+=[^<>]*+|\s*+/?)>
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WRAP = regex.compile(rf"\n(?<=[{UNSPACED}][ \t]*\n)(?=[{UNSPACED}])")
+_INVISIBLE = regex.compile(r"[[\p{Default_Ignorable_Code_Point}\u0640]--\u200b]", regex.V1)
+_BEFORE_FOLDING = {"™": " ", "´": "'", "’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
+# Folding splits these letters in two, and the word breaker's dictionaries have them whole.
+_AFTER_FOLDING = {"i\u0307": "i", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
+
+
+def strip_markup(text: str) -> tuple[str, int]:
+    """The text with its HTML entities resolved and its tags gone, and the number of tags."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
+    return _MARKUP.subn(" ", text) if "<" in text else (text, 0)
+
+
+def unwrap(text: str) -> str:
+    """Join the lines of unspaced scripts, which are wrapped in the middle of a word."""
+    if text.isascii():
+        return text
+    return _WRAP.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def normalise(text: str) -> str:
+    """One spelling for every case, width and composition of accents."""
+    if text.isascii():
+        return text.lower()
+    for old, new in _BEFORE_FOLDING.items():
+        text = text.replace(old, new)
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", text.casefold())
+    for old, new in _AFTER_FOLDING.items():
+        text = text.replace(old, new)
+    return text

@@ -1,0 +1,73 @@
+"""Stop words by language, and which languages a corpus is written in."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from lda_spark.errors import UserError
+from lda_spark.text.cleaning import normalise
+from lda_spark.text.stop_lists import CONTENT_WORDS, ENGLISH, MISSING_WORDS
+
+AUTO = "auto"
+TELLING_WORDS = 400
+"""How many of a corpus's most frequent words `detect_languages` wants."""
+
+_NAMES = {
+    "arabic": "ar", "chinese": "zh", "czech": "cs", "danish": "da", "dutch": "nl",
+    "english": "en", "finnish": "fi", "french": "fr", "german": "de", "greek": "el",
+    "hebrew": "he", "hindi": "hi", "hungarian": "hu", "indonesian": "id", "italian": "it",
+    "japanese": "ja", "korean": "ko", "norwegian": "no", "persian": "fa", "polish": "pl",
+    "portuguese": "pt", "romanian": "ro", "russian": "ru", "spanish": "es", "swedish": "sv",
+    "thai": "th", "turkish": "tr", "ukrainian": "uk", "vietnamese": "vi",
+}  # fmt: skip
+
+
+def _known_codes() -> list[str]:
+    import stopwordsiso  # Lazily: executors and scoring get their stop words from the recipe.
+
+    return sorted(stopwordsiso.langs())
+
+
+def language_codes(names: Iterable[str]) -> list[str]:
+    """The codes that `--language` names. `auto` starts from English."""
+    codes = []
+    for name in names:
+        code = name.lower().replace("_", "-").partition("-")[0]
+        code = "en" if code == AUTO else _NAMES.get(code, code)
+        if code == "none":
+            continue
+        if code not in _known_codes():
+            raise UserError(
+                f"--language: there are no stop words for {name!r}. Use auto, none, your own "
+                f"list (--stop-words), or some of: {', '.join(_known_codes())}."
+            )
+        codes.append(code)
+    return sorted(set(codes))
+
+
+@cache
+def stop_words_of(code: str) -> frozenset[str]:
+    if code == "en":
+        return frozenset(ENGLISH.split())
+    import stopwordsiso
+
+    listed = "\n".join([*stopwordsiso.stopwords(code), *MISSING_WORDS.get(code, "").split()])
+    content = normalise(CONTENT_WORDS.get(code, "")).split()
+    words = frozenset(normalise(listed).split("\n")).difference(content)
+    # An entry of several words never matches a token, and its parts may be content words.
+    return frozenset(word for word in words if word and " " not in word and not word.isdigit())
+
+
+def detect_languages(frequent_words: Sequence[str]) -> list[str]:
+    """The languages whose stop words crowd a corpus's most frequent words, the strongest first.
+
+    Each word counts for one language only, so Spanish doesn't bring Portuguese along.
+    """
+    unexplained = set(frequent_words[:TELLING_WORDS])
+    needed = max(3, len(unexplained) // 25)
+    found = []
+    while True:
+        code = max(_known_codes(), key=lambda code: len(unexplained & stop_words_of(code)))
+        if len(unexplained & stop_words_of(code)) < needed:
+            return found
+        found.append(code)
+        unexplained -= stop_words_of(code)

@@ -1,0 +1,62 @@
+"""Everything that decides a text's tokens. A model stores it, so that scoring repeats it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from lda_spark.errors import UserError
+from lda_spark.settings.text import TextSettings
+from lda_spark.text.languages import language_codes, stop_words_of
+from lda_spark.text.words import LINE_END, find_words
+
+RULES_VERSION = 1
+"""Raise it with any change to the code that gives some text other tokens."""
+
+
+@dataclass(frozen=True)
+class TextRecipe:
+    languages: tuple[str, ...] = ()
+    """For the record: their lists are in `stop_words`."""
+
+    stop_words: frozenset[str] = frozenset()
+    phrases: frozenset[tuple[str, str]] = frozenset()
+    ready_made_tokens: bool = False
+
+    @classmethod
+    def for_tokens(cls) -> Self:
+        """The recipe of a model trained on ready-made tokens. It refuses raw text."""
+        return cls(ready_made_tokens=True)
+
+    def with_languages(self, codes: Iterable[str]) -> Self:
+        added = [code for code in codes if code not in self.languages]
+        stop_words = self.stop_words.union(*map(stop_words_of, added))
+        return replace(self, languages=(*self.languages, *added), stop_words=stop_words)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rules_version": RULES_VERSION,
+            "ready_made_tokens": self.ready_made_tokens,
+            "languages": list(self.languages),
+            "stop_words": sorted(self.stop_words),
+            "phrases": sorted(map(list, self.phrases)),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        if stored["rules_version"] != RULES_VERSION:
+            raise UserError(
+                f"The model splits text by version {stored['rules_version']} of the rules, and "
+                f"this release by version {RULES_VERSION}. Use the release that trained it."
+            )
+        return cls(
+            languages=tuple(stored["languages"]),
+            stop_words=frozenset(stored["stop_words"]),
+            phrases=frozenset((first, second) for first, second in stored["phrases"]),
+            ready_made_tokens=stored["ready_made_tokens"],
+        )
+
+
+def starting_recipe(settings: TextSettings, user_stop_words: Sequence[str] = ()) -> TextRecipe:
+    """The recipe before the corpus is seen: no detected languages and no phrases yet."""
+    own = frozenset(find_words(LINE_END.join(user_stop_words))) - {LINE_END}
+    return TextRecipe(stop_words=own).with_languages(language_codes(settings.language))

@@ -1,0 +1,122 @@
+"""Arrow text to tokens.
+
+Arrow splits the texts at white space and finds the distinct pieces. Only those go through the
+slow, Unicode-aware steps, and every occurrence of a piece then takes its result.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lda_spark.errors import TaskError
+from lda_spark.text.batch import TokenBatch, dropped_table
+from lda_spark.text.cleaning import strip_markup, unwrap
+from lda_spark.text.phrases import join_phrases
+from lda_spark.text.recipe import TextRecipe
+from lda_spark.text.words import EMPTY, LINE_END, MARKUP, TOO_LONG, find_words, judge
+
+MAX_DOCUMENT_LENGTH = 100_000_000
+"""In characters, or in tokens where they come ready-made."""
+
+MAX_TOKEN_LENGTH = 1000
+"""For ready-made tokens, which may be whole names or phrases."""
+
+_PUNCTUATION = pc.TrimOptions("!\"'(),.:;?[]{}*<>-")
+_NOTHING_DROPPED = dropped_table({})
+
+
+def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
+    """The tokens of texts (strings) or of ready-made token lists. A null has none."""
+    if isinstance(content, pa.ChunkedArray):
+        content = content.combine_chunks()
+    try:
+        if pa.types.is_list(content.type) or pa.types.is_large_list(content.type):
+            return _take_tokens(content)
+        if recipe.ready_made_tokens:
+            raise TaskError(
+                "This model was trained on ready-made tokens, so it doesn't know how to split "
+                "text. Give it tokens made the same way (--tokens-column)."
+            )
+        batch = split_texts(content)
+    except UnicodeDecodeError:
+        raise TaskError(
+            "The input's strings hold bytes that aren't UTF-8. Decode them before they are "
+            "stored, or leave those rows out with --where."
+        ) from None
+    if recipe.phrases:
+        batch = join_phrases(batch, recipe.phrases)
+    return drop_unwanted(batch, recipe)
+
+
+def drop_unwanted(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
+    stop_words = recipe.stop_words
+    return batch.without([judge(word, stop_words) for word in batch.words.to_pylist()])
+
+
+def split_texts(texts: pa.Array) -> TokenBatch:
+    """Every word of the texts, stop words, numbers and URLs included."""
+    cleaned, tags = [], 0
+    for text in texts.to_pylist():
+        _check_length(len(text or ""), "characters")
+        text, found = strip_markup(text or "")
+        cleaned.append(unwrap(text))
+        tags += found
+    split = pc.ascii_split_whitespace(pa.array(cleaned, pa.large_string()))
+    pieces = split.values.dictionary_encode()
+    # "Film", "film," and "(film)" need the slow steps only once.
+    cores = pc.ascii_trim(pc.ascii_lower(pieces.dictionary), options=_PUNCTUATION)
+    cores = cores.dictionary_encode()
+    by_core = _split_pieces(cores.dictionary.to_pylist())
+    core_ids = cores.indices.to_numpy()
+    by_piece = _concatenate(by_core, core_ids, np.arange(len(core_ids) + 1))
+    batch = _concatenate(by_piece, pieces.indices.to_numpy(), split.offsets.to_numpy())
+    return replace(batch, dropped=dropped_table({MARKUP: tags})) if tags else batch
+
+
+def _split_pieces(pieces: list[str]) -> TokenBatch:
+    """A batch in which each piece is a document."""
+    # The leading line end takes the id 0.
+    found = find_words(LINE_END.join(["", *pieces, ""]))
+    encoded = pa.array(found, pa.string()).dictionary_encode()
+    ids = encoded.indices.to_numpy()
+    ends = np.flatnonzero(ids == 0)
+    offsets = ends - np.arange(len(ends))
+    return TokenBatch(encoded.dictionary[1:], ids[ids > 0] - 1, offsets, _NOTHING_DROPPED)
+
+
+def _concatenate(
+    parts: TokenBatch, part_ids: NDArray[np.integer], offsets: NDArray[np.integer]
+) -> TokenBatch:
+    """A batch whose document m strings together `part_ids[offsets[m]:offsets[m + 1]]`."""
+    lists = pa.LargeListArray.from_arrays(parts.offsets, parts.word_ids).take(part_ids)
+    new_offsets = lists.offsets.to_numpy().take(offsets)
+    return TokenBatch(parts.words, lists.values.to_numpy(), new_offsets, parts.dropped)
+
+
+def _take_tokens(lists: pa.Array) -> TokenBatch:
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    _check_length(lengths.max(initial=0), "tokens")
+    tokens = lists.flatten().cast(pa.large_string()).fill_null("").dictionary_encode()
+    batch = TokenBatch(
+        words=tokens.dictionary.cast(pa.string()),
+        word_ids=tokens.indices.to_numpy(),
+        offsets=np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]),
+        dropped=_NOTHING_DROPPED,
+    )
+    return batch.without(
+        [
+            TOO_LONG if len(word) > MAX_TOKEN_LENGTH else None if word else EMPTY
+            for word in batch.words.to_pylist()
+        ]
+    )
+
+
+def _check_length(length: int, unit: str) -> None:
+    if length > MAX_DOCUMENT_LENGTH:
+        raise TaskError(
+            f"A document has {length:,} {unit}, and the limit is {MAX_DOCUMENT_LENGTH:,}. "
+            "Split it, or leave it out with --where."
+        )

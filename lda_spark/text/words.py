@@ -1,0 +1,85 @@
+"""What a word is, and which words are left out."""
+
+from collections.abc import Container
+
+import regex
+
+from lda_spark.text.batch import Dropped
+from lda_spark.text.cleaning import UNSPACED, normalise
+
+MAX_WORD_LENGTH = 100
+LINE_END = "\n"
+
+STOP_WORD = "stop word"
+SINGLE_CHARACTER = "single character"
+NUMBER = Dropped("<number>", "number")
+URL = Dropped("<url>", "URL")
+ADDRESS = Dropped("<e-mail>", "e-mail address")
+TOO_LONG = Dropped("<too long>", "too long")
+MARKUP = Dropped("<html>", "HTML tag")
+EMPTY = Dropped("<empty>", "empty token")
+
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
+_HOST = r"[a-z0-9][a-z0-9-]{0,62}+(?:\.[a-z0-9-]{1,63}){0,6}"
+# Base64 holds "+" and "/", which would cut it into pieces short enough to pass for words.
+_BLOB = r"(?=[a-z+/]{0,200}+[0-9])[a-z0-9+/]{60,}+"
+_ELISION = r"(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:de|ne|a|da|su)ll|un|quest)'(?=[aeiouyhà-öù-üœ])"
+_CLITIC = r"'(?:s|re|ve|ll|d|m)\b"
+_TOKEN = regex.compile(
+    rf"""(?|
+        (\n | [a-z]++(?=\n))                                # most lines are one plain word
+      | ((?:[a-z][a-z0-9]{{1,9}}://|www\.)\S++)
+      | (\w[\w.+%'-]{{0,63}}+@\w[\w-]*+(?:\.[\w-]++)++)
+      | ({_HOST}\.(?:[a-z]{{2,6}}/\S*+|(?:com|org|edu|gov)\b(?:[./?:]\S*+)?))
+      | ({_BLOB})
+      | (\p{{L}}(?:\.\p{{L}}\b)++ | [cf]\#(?!\w) | [cg]\+\+)  # u.s, c# and c++
+      | (?:{_ELISION})?({_LETTERS}(?:(?!{_CLITIC})[-_']{_LETTERS})*+)(?:{_CLITIC})?
+    )""",
+    regex.VERBOSE,
+)
+_UNSPACED_RUN = regex.compile(rf"([{UNSPACED}][{UNSPACED}\p{{M}}]*+)")
+_IS_BLOB = regex.compile(_BLOB).fullmatch
+_IS_URL = regex.compile(r"/|\.\w\w|\w\w\.").search
+_HAS_LETTER = regex.compile(r"\p{L}").search
+
+
+def find_words(lines: str) -> list[str]:
+    """The normalised words of some lines, with a `LINE_END` for each line break.
+
+    URLs and the like come out whole, for `judge`. No line affects the words of another.
+    """
+    lines = normalise(lines)
+    if not lines.isascii():
+        lines = _insert_spaces(lines)
+    words: list[str] = _TOKEN.findall(lines)
+    return words
+
+
+def _insert_spaces(text: str) -> str:
+    parts = _UNSPACED_RUN.split(text)
+    if len(parts) == 1:
+        return text
+    # Imported here, since most corpora never need its 40 MB of tables.
+    from icu4py.breakers import WordBreaker
+
+    # One breaker serves all the runs: making one costs more than breaking a sentence.
+    parts[1::2] = " ".join(WordBreaker("\n".join(parts[1::2]), "en")).split("\n")
+    return " ".join(parts)
+
+
+def judge(word: str, stop_words: Container[str]) -> Dropped | None:
+    """Why one of `find_words`' results is left out, or None if it stays."""
+    if word in stop_words:
+        return Dropped(word, STOP_WORD)
+    if not word.isalpha():
+        if "@" in word and "/" not in word:
+            return ADDRESS
+        if _IS_BLOB(word):
+            return TOO_LONG
+        if _IS_URL(word):
+            return URL
+        if not _HAS_LETTER(word):
+            return NUMBER
+    if len(word) > MAX_WORD_LENGTH:
+        return TOO_LONG
+    return Dropped(word, SINGLE_CHARACTER) if len(word) == 1 else None
