@@ -1,0 +1,21 @@
+"""What this machine offers. It decides speed and refusals, never a result."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def memory_bytes() -> int:
+    """The machine's memory, or the container's if that is less."""
+    total: int = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):
+        total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total

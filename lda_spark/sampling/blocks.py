@@ -1,0 +1,100 @@
+"""The unit of sampling: a few thousand documents, with their tokens ordered by word.
+
+Given read-only word-topic counts, documents don't affect each other. Going word by word therefore
+draws exactly what going document by document would, and needs one dense row of the model at a time.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lda_spark.sampling.bags import Bags
+from lda_spark.sampling.counts import Counts
+from lda_spark.sampling.layout import (
+    Array,
+    narrowed,
+    offsets_of,
+    owners_of,
+    positions_in,
+    take_runs,
+)
+from lda_spark.sampling.streams import keyed
+
+MAX_TOKENS = 3_000_000
+MAX_DOCUMENTS = 2**16
+
+
+class Block(NamedTuple):
+    """Word w's tokens are `offsets[w]:offsets[w + 1]`, and `documents` names each one's document.
+
+    A word's first occurrences come first, then its second ones and so on, so that neighbouring
+    tokens seldom share a document. `keys` are unique, and `lengths` are the documents'.
+    Assignments are an array beside `documents`.
+    """
+
+    keys: Array
+    lengths: Array
+    offsets: Array
+    documents: Array
+
+    def first_assignments(self, topics: int, seed: int) -> Array:
+        keys = keyed(self.keys, "start", seed)[self.documents]
+        drawn = keyed(keys, owners_of(self.offsets, np.uint64)) >> np.uint64(32)
+        return (drawn * np.uint64(topics) >> np.uint64(32)).astype(np.uint16)
+
+    def tally(self, assignments: Array, sign: int = 1) -> Counts:
+        """The assignments as a part for `add_counts`."""
+        return Counts(self.offsets, assignments, np.array([sign], np.int64))
+
+    def by_document(self, assignments: Array) -> Bags:
+        """Each document's assignments in place of its words: a form that knows no blocks."""
+        order = np.argsort(self.documents, kind="stable")
+        return Bags(self.keys, offsets_of(self.lengths), narrowed(assignments)[order])
+
+    def from_documents(self, saved: Bags) -> Array:
+        """The inverse of `by_document`. `saved` is ordered by key and may hold other documents."""
+        found = np.searchsorted(saved.keys, self.keys).clip(max=len(saved) - 1)
+        if not len(saved) or (saved.keys[found] != self.keys).any():
+            raise LookupError("The snapshot lacks some of the documents.")
+        assignments = np.empty(len(self.documents), np.uint16)
+        _, tokens = take_runs(saved.offsets, found)
+        assignments[np.argsort(self.documents, kind="stable")] = saved.words[tokens]
+        return assignments
+
+
+# Copies of a document differ in these low bits alone, so they stay near each other in key order.
+_COPY_BITS = np.uint64(2**40 - 1)
+
+
+def number_copies(bags: Bags) -> Bags:
+    """Order by key and give equal documents keys of their own. All copies must be present."""
+    ordered = bags.take(np.argsort(bags.keys))
+    _, copies = np.unique(ordered.keys, return_counts=True)
+    copy = positions_in(offsets_of(copies))
+    return Bags(
+        ordered.keys ^ (keyed(ordered.keys, copy) & _COPY_BITS), ordered.offsets, ordered.words
+    )
+
+
+def make_blocks(bags: Bags, words: int) -> Iterator[Block]:
+    for part in bags.split(MAX_TOKENS, MAX_DOCUMENTS):
+        yield make_block(part, words)
+
+
+def make_block(bags: Bags, words: int) -> Block:
+    document_bits = len(bags).bit_length()
+    word_shift = 63 - words.bit_length()
+    tokens = bags.words.astype(np.int64) << word_shift | owners_of(bags.offsets)
+    tokens.sort()
+    # Tokens of one word in one document are alike, so capping their rank changes nothing.
+    repeats = np.flatnonzero(tokens[1:] == tokens[:-1]) + 1
+    streaks = np.flatnonzero(np.diff(repeats, prepend=-1, append=-1) != 1)
+    if len(repeats):
+        rank = np.minimum(positions_in(streaks) + 1, 2 ** (word_shift - document_bits) - 1)
+        tokens[repeats] |= rank << document_bits
+        tokens.sort()
+    offsets = np.searchsorted(tokens, np.arange(words + 1) << word_shift).astype(np.uint32)
+    narrow = np.uint16 if len(bags) <= MAX_DOCUMENTS else np.uint32
+    documents = (tokens & (2**document_bits - 1)).astype(narrow)
+    return Block(bags.keys, bags.lengths.astype(np.uint32), offsets, documents)

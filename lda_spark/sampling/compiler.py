@@ -1,0 +1,34 @@
+"""How kernels are compiled."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Unsigned indices spare numba's check for negative ones, and stay unsigned only among their kind.
+ZERO, ONE = np.uint64(0), np.uint64(1)
+
+# No fastmath: a draw must come out the same on every CPU. Kernels allocate nothing, and leaving
+# out reference counting and unused wrappers shortens their compilation.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, release the GIL, and keep the machine code where that is possible."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    # From a zip file numba picks the home folder, and fails only when it comes to write there.
+    if os.path.isfile(function.__code__.co_filename):
+        with suppress(RuntimeError):  # no writable folder
+            compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """A named part of a kernel, callable from kernels alone."""
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return cast(Function, compiled)

@@ -1,0 +1,62 @@
+"""What a sweep samples against, and the steps of a draw that the kernels share.
+
+The Gibbs rule, with the token's own assignment taken out of all three counts:
+
+    p(topic k) ∝ (doc_topic[k] + alpha[k]) · (word_topic[k] + beta) / (topic_totals[k] + V · beta)
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lda_spark.sampling import streams
+from lda_spark.sampling.compiler import step
+from lda_spark.sampling.counts import Counts
+from lda_spark.sampling.layout import Array, lane_row
+from lda_spark.sampling.streams import STRIDE
+
+_mix = step(streams.mix)
+_UNIT = np.float32(2**-24)
+
+
+class Conditional(NamedTuple):
+    """`word_topic` (float32) and `topic_totals` (float64) include any prior beyond beta."""
+
+    word_topic: Counts
+    topic_totals: Array
+    alpha: Array
+    beta: float
+
+    @property
+    def topics(self) -> int:
+        return len(self.alpha)
+
+    def rows(self) -> "TopicRows":
+        totals = self.topic_totals + self.word_topic.words * self.beta
+        # A topic without tokens is no token's own, so its second value is never used.
+        without_own = np.maximum(self.topic_totals - 1, 0) + self.word_topic.words * self.beta
+        return TopicRows(
+            lane_row(self.alpha),
+            lane_row(1 / totals),
+            lane_row(1 / without_own),
+            np.float32(self.beta),
+            self.topics,
+        )
+
+
+class TopicRows(NamedTuple):
+    """The rule's per-topic terms as padded float32 rows. A scale is 1 / (total + V · beta)."""
+
+    alpha: Array
+    scale: Array
+    own_scale: Array
+    beta: np.float32
+    topics: int
+
+
+@step
+def next_fraction(states: Array, document: int) -> Any:
+    """The next float32 in [0, 1) from the document's own stream."""
+    state = states[document] + STRIDE
+    states[document] = state
+    return np.float32(np.int32(_mix(state) >> np.uint64(40))) * _UNIT

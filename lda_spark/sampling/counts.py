@@ -1,0 +1,113 @@
+"""Sparse word-topic counts, and their exact sums."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lda_spark.sampling.compiler import ONE, ZERO, kernel
+from lda_spark.sampling.layout import (
+    SCAN_WIDTH,
+    Array,
+    aligned_zeros,
+    narrowed,
+    offsets_of,
+    padded,
+)
+from lda_spark.sampling.vectors import int64_at, lowest_bit, non_zero_bits, uint16_at, uint32_at
+
+_TYPES = (np.uint32, np.uint16, np.int64)
+
+
+class Counts(NamedTuple):
+    """A words x topics matrix by rows: row w is `offsets[w]:offsets[w + 1]` of the other two.
+
+    Offsets are uint32 and topics uint16, rising within a row. Counts and their changes are int64.
+    """
+
+    offsets: Array
+    topics: Array
+    values: Array
+
+    @property
+    def words(self) -> int:
+        return len(self.offsets) - 1
+
+    def rows(self, start: int, end: int) -> "Counts":
+        cells = slice(self.offsets[start], self.offsets[end])
+        offsets = self.offsets[start : end + 1] - self.offsets[start]
+        return Counts(offsets, self.topics[cells], self.values[cells])
+
+    def relabelled(self, labels: Array) -> "Counts":
+        """With topic k counted as topic `labels[k]`."""
+        renamed = self._replace(topics=labels.astype(np.uint16)[self.topics])
+        return add_counts([renamed], int(labels.max()) + 1)
+
+    def packed(self) -> "PackedCounts":
+        lengths = np.diff(self.offsets)
+        return PackedCounts(narrowed(lengths), narrowed(self.topics), narrowed(self.values))
+
+
+class PackedCounts(NamedTuple):
+    """Integer counts in their narrowest types, for travel."""
+
+    lengths: Array
+    topics: Array
+    values: Array
+
+    def unpacked(self) -> Counts:
+        return stack_rows([self])
+
+
+def stack_rows(slices: Sequence[PackedCounts]) -> Counts:
+    """One matrix from consecutive ranges of words."""
+    lengths, topics, values = zip(*slices, strict=True)
+    return Counts(
+        offsets_of(np.concatenate(lengths)).astype(np.uint32),
+        np.concatenate(topics, dtype=np.uint16),
+        np.concatenate(values, dtype=np.int64),
+    )
+
+
+def add_counts(parts: Sequence[Counts], topics: int) -> Counts:
+    """The sum of one or more matrices.
+
+    A part's rows may be unordered or repeat a topic, and a single value stands for all its cells.
+    """
+    # Passing addresses lets one compiled kernel take any number of parts without copying them.
+    arrays = [list(map(np.ascontiguousarray, part, _TYPES)) for part in parts]
+    table = [[*(array.ctypes.data for array in part), len(part[2]) > 1] for part in arrays]
+    words = parts[0].words
+    if any(part.words != words for part in parts):
+        raise ValueError("The parts are of different vocabularies.")
+    room = min(sum(len(part.topics) for part in parts), words * topics)
+    total = Counts(*map(np.empty, (words + 1, room, room), _TYPES))
+    row = aligned_zeros(padded(topics, SCAN_WIDTH), np.int64)
+    _add(np.array(table, np.uint64), row, *total)
+    cells = total.offsets[-1]
+    return Counts(total.offsets, total.topics[:cells], total.values[:cells])
+
+
+@kernel
+def _add(parts: Array, row: Array, offsets: Array, topics: Array, values: Array) -> None:
+    filled = ZERO
+    offsets[0] = 0
+    for word in range(len(offsets) - 1):
+        for part in range(len(parts)):
+            bounds, columns = uint32_at(parts[part, 0]), uint16_at(parts[part, 1])
+            amounts, step = int64_at(parts[part, 2]), parts[part, 3]
+            cell, end = np.uint64(bounds[word]), np.uint64(bounds[word + 1])
+            while cell < end:
+                row[columns[cell]] += amounts[cell * step]
+                cell += ONE
+        first = 0
+        while first < len(row):
+            bits = non_zero_bits(row, first)
+            while bits:
+                topic = np.uint64(first + lowest_bit(bits))
+                topics[filled], values[filled] = topic, row[topic]
+                row[topic] = 0
+                filled += ONE
+                bits &= bits - ONE
+            first += SCAN_WIDTH
+        offsets[word + 1] = filled

@@ -1,0 +1,9 @@
+import pytest
+
+from lda_spark.cluster.session import spark_session
+
+
+@pytest.fixture(scope="session")
+def spark():
+    with spark_session("local[2,4]") as session:
+        yield session
