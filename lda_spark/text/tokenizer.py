@@ -69,22 +69,28 @@ def split_texts(texts: pa.Array) -> TokenBatch:
     # "Film", "film," and "(film)" need the slow steps only once.
     cores = pc.ascii_trim(pc.ascii_lower(pieces.dictionary), options=_PUNCTUATION)
     cores = cores.dictionary_encode()
-    by_core = _split_pieces(cores.dictionary.to_pylist())
-    core_ids = cores.indices.to_numpy()
+    by_core, places = _split_pieces(cores.dictionary)
+    core_ids = places.take(cores.indices.to_numpy())
     by_piece = _concatenate(by_core, core_ids, np.arange(len(core_ids) + 1))
     batch = _concatenate(by_piece, pieces.indices.to_numpy(), split.offsets.to_numpy())
     return replace(batch, dropped=dropped_table({MARKUP: tags})) if tags else batch
 
 
-def _split_pieces(pieces: list[str]) -> TokenBatch:
-    """A batch in which each piece is a document."""
-    # The leading line end takes the id 0.
-    found = find_words(LINE_END.join(["", *pieces, ""]))
-    encoded = pa.array(found, pa.string()).dictionary_encode()
+def _split_pieces(pieces: pa.Array) -> tuple[TokenBatch, NDArray[np.int64]]:
+    """A batch in which each piece is a document, and each piece's place in it."""
+    is_plain = pc.ascii_is_alpha(pieces).to_numpy(zero_copy_only=False)
+    plain, others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
+    places = np.empty(len(pieces), np.int64)
+    places[np.concatenate([others, plain])] = np.arange(len(pieces))
+    # The leading line end takes the id 0. A plain piece is its own word.
+    found = find_words(LINE_END.join(["", *pieces.take(others).to_pylist(), ""]))
+    encoded = pa.concat_arrays([pa.array(found, pieces.type), pieces.take(plain)])
+    encoded = encoded.dictionary_encode()
     ids = encoded.indices.to_numpy()
-    ends = np.flatnonzero(ids == 0)
-    offsets = ends - np.arange(len(ends))
-    return TokenBatch(encoded.dictionary[1:], ids[ids > 0] - 1, offsets, _NOTHING_DROPPED)
+    ends = np.flatnonzero(ids == 0) - np.arange(len(others) + 1)
+    offsets = np.concatenate([ends, ends[-1] + 1 + np.arange(len(plain))])
+    words = encoded.dictionary[1:].cast(pa.string())
+    return TokenBatch(words, ids[ids > 0] - 1, offsets, _NOTHING_DROPPED), places
 
 
 def _concatenate(

@@ -5,7 +5,8 @@ from collections.abc import Container
 import regex
 
 from lda_spark.text.batch import Dropped
-from lda_spark.text.cleaning import UNSPACED, normalise
+from lda_spark.text.cleaning import normalise
+from lda_spark.text.segmenting import insert_spaces
 
 MAX_WORD_LENGTH = 100
 LINE_END = "\n"
@@ -27,7 +28,7 @@ _ELISION = r"(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:de|ne|a|da|su)ll|un|quest)'(?
 _CLITIC = r"'(?:s|re|ve|ll|d|m)\b"
 _TOKEN = regex.compile(
     rf"""(?|
-        (\n | [a-z]++(?=\n))                                # most lines are one plain word
+        (\n | \p{{L}}++(?=[ \n]))  # the usual case first
       | ((?:[a-z][a-z0-9]{{1,9}}://|www\.)\S++)
       | (\w[\w.+%'-]{{0,63}}+@\w[\w-]*+(?:\.[\w-]++)++)
       | ({_HOST}\.(?:[a-z]{{2,6}}/\S*+|(?:com|org|edu|gov)\b(?:[./?:]\S*+)?))
@@ -37,7 +38,6 @@ _TOKEN = regex.compile(
     )""",
     regex.VERBOSE,
 )
-_UNSPACED_RUN = regex.compile(rf"([{UNSPACED}][{UNSPACED}\p{{M}}]*+)")
 _IS_BLOB = regex.compile(_BLOB).fullmatch
 _IS_URL = regex.compile(r"/|\.\w\w|\w\w\.").search
 _HAS_LETTER = regex.compile(r"\p{L}").search
@@ -48,23 +48,8 @@ def find_words(lines: str) -> list[str]:
 
     URLs and the like come out whole, for `judge`. No line affects the words of another.
     """
-    lines = normalise(lines)
-    if not lines.isascii():
-        lines = _insert_spaces(lines)
-    words: list[str] = _TOKEN.findall(lines)
+    words: list[str] = _TOKEN.findall(insert_spaces(normalise(lines)))
     return words
-
-
-def _insert_spaces(text: str) -> str:
-    parts = _UNSPACED_RUN.split(text)
-    if len(parts) == 1:
-        return text
-    # Imported here, since most corpora never need its 40 MB of tables.
-    from icu4py.breakers import WordBreaker
-
-    # One breaker serves all the runs: making one costs more than breaking a sentence.
-    parts[1::2] = " ".join(WordBreaker("\n".join(parts[1::2]), "en")).split("\n")
-    return " ".join(parts)
 
 
 def judge(word: str, stop_words: Container[str]) -> Dropped | None:

@@ -47,8 +47,8 @@ def parse_uci(text: TextIO, vocabulary: Sequence[str]) -> Iterator[Row | BadRow]
     A document with no line is an empty one. A bad line would leave its document garbled, so it
     can't be skipped.
     """
-    documents, size, announced, lines_read = _uci_totals(text)
-    if size != len(vocabulary):
+    documents, size, announced, lines_read = uci_totals(text)
+    if size > len(vocabulary):
         raise BadFile(f"announces {size:,} words, and --vocabulary has {len(vocabulary):,}")
     words = np.array([None, *vocabulary], dtype=object)
     current, entries = 1, 0
@@ -71,7 +71,8 @@ def parse_uci(text: TextIO, vocabulary: Sequence[str]) -> Iterator[Row | BadRow]
         yield number, [number, tokens if number == current else []]
 
 
-def _uci_totals(text: TextIO) -> tuple[int, int, int, int]:
+def uci_totals(text: TextIO) -> tuple[int, int, int, int]:
+    """The numbers of documents, words and entries, and of the lines that hold them."""
     totals: list[int] = []
     for number, line in enumerate(text, 1):
         if UNDECODED in line:

@@ -11,7 +11,7 @@ from pyspark.sql.types import ArrayType, LongType, StringType, StructField, Stru
 
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.sources import delimited
-from lda_spark.corpus.sources.bags import parse_ldac, parse_uci
+from lda_spark.corpus.sources.bags import parse_ldac, parse_uci, uci_totals
 from lda_spark.corpus.sources.failures import shown
 from lda_spark.corpus.sources.json_records import is_json_lines, parse_json, parse_json_lines
 from lda_spark.corpus.sources.parsed_files import FILE, PROBLEM, parse_files
@@ -145,7 +145,16 @@ def _read_vocabulary(given: FileInput) -> list[str]:
 
 
 def _read_uci(given: FileInput) -> DataFrame:
-    parser = partial(parse_uci, vocabulary=_read_vocabulary(given))
+    vocabulary = _read_vocabulary(given)
+    with open_on_driver(given.spark, given.files[0], given.source.encoding) as text:
+        size = uci_totals(text)[1]
+    # Not an error, since published corpora come like this.
+    if size < len(vocabulary):
+        given.notes.append(
+            f"The corpus announces {size:,} words, so the last {len(vocabulary) - size:,} of "
+            f"--vocabulary went unused. Word 1 was taken to be {vocabulary[0]!r}."
+        )
+    parser = partial(parse_uci, vocabulary=vocabulary)
     return given.parse(parser, StructType([StructField("id", LongType()), _TOKENS]))
 
 
