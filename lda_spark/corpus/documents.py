@@ -109,14 +109,14 @@ def _text(frame: DataFrame, columns: ColumnSettings) -> Column:
     for name in columns.text_column:
         column = _find(frame, name, "--text-column")
         kind = _type_of(frame, column)
-        is_text = isinstance(kind, NullType) or kind.typeName().startswith(
+        is_text = isinstance(kind, NullType | BinaryType) or kind.typeName().startswith(
             ("string", "varchar", "char")
         )
-        is_plain = not isinstance(kind, ArrayType | MapType | StructType | BinaryType)
+        is_plain = not isinstance(kind, ArrayType | MapType | StructType)
         if not (is_text or (is_plain and len(columns.text_column) > 1)):
             hint = " For ready-made tokens use --tokens-column." * isinstance(kind, ArrayType)
             raise UserError(
-                f"--text-column needs a string, and {name!r} is {kind.simpleString()}.{hint}"
+                f"--text-column needs a string, and {name!r} is {kind.typeName()}.{hint}"
             )
         parts.append(column.cast("string"))
     return parts[0] if len(parts) == 1 else F.concat_ws(_BETWEEN_COLUMNS, *parts)

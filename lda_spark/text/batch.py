@@ -1,7 +1,7 @@
 """The tokens of many documents, as flat arrays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +18,6 @@ class Dropped(NamedTuple):
     reason: str
 
 
-def dropped_table(counts: Mapping[Dropped, int]) -> pa.Table:
-    words, reasons = zip(*counts, strict=True) if counts else ((), ())
-    columns = [
-        pa.array(words, pa.string()),
-        pa.array(reasons, pa.string()),
-        pa.array(list(counts.values()), pa.int64()),
-    ]
-    return pa.Table.from_arrays(columns, schema=DROPPED_SCHEMA)
-
-
 @dataclass(frozen=True)
 class TokenBatch:
     words: pa.StringArray
@@ -39,8 +29,14 @@ class TokenBatch:
     offsets: NDArray[np.int64]
     """[documents + 1], into `word_ids`."""
 
-    dropped: pa.Table
-    """`word`, `reason` and `count` of the tokens that were left out."""
+    drops: Mapping[Dropped, int] = field(default_factory=dict)
+    """How many tokens were left out, for each word and reason."""
+
+    @property
+    def dropped(self) -> pa.Table:
+        """`drops` as the columns `word`, `reason` and `count`."""
+        words, reasons = zip(*self.drops, strict=True) if self.drops else ((), ())
+        return pa.table([words, reasons, list(self.drops.values())], schema=DROPPED_SCHEMA)
 
     @property
     def documents(self) -> int:
@@ -52,11 +48,11 @@ class TokenBatch:
         return lists
 
     def without(self, verdicts: Sequence[Dropped | None]) -> "TokenBatch":
-        """This batch less the words that have a verdict, which are counted in `dropped`."""
+        """This batch less the words that have a verdict, which are counted in `drops`."""
         keep = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
         if keep.all():
             return self
-        totals: dict[Dropped, int] = {}
+        totals = dict(self.drops)
         counts = np.bincount(self.word_ids, minlength=len(keep)).tolist()
         for verdict, count in zip(verdicts, counts, strict=True):
             if verdict is not None:
@@ -67,5 +63,5 @@ class TokenBatch:
             words=self.words.filter(keep),
             word_ids=new_ids.take(self.word_ids.take(positions)),
             offsets=np.searchsorted(positions, self.offsets),
-            dropped=pa.concat_tables([self.dropped, dropped_table(totals)]),
+            drops=totals,
         )

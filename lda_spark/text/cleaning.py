@@ -9,6 +9,7 @@ import regex
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """The scripts that put no spaces between words, as the inside of a character class."""
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,32}[mK]")
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 # A tag's attributes must hold a "=", so that "x<y and z>w" stays text. No part may run past the
 # next opening of its own kind, which keeps the search linear when nothing is closed.
@@ -21,8 +22,9 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WRAP = regex.compile(rf"\n(?<=[{UNSPACED}][ \t]*\n)(?=[{UNSPACED}])")
+_WRAP = regex.compile(rf"[ \t]?\n(?<=[{UNSPACED}][ \t]?\n)(?=[{UNSPACED}])")
 _INVISIBLE = regex.compile(r"[[\p{Default_Ignorable_Code_Point}\u0640]--\u200b]", regex.V1)
+_LAST_SIGMA = regex.compile(r"σ(?<=\p{L}σ)(?![\p{L}\p{M}])")
 _BEFORE_FOLDING = {"™": " ", "´": "'", "’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
 # Folding splits these letters in two, and the word breaker's dictionaries have them whole.
 _AFTER_FOLDING = {"i\u0307": "i", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
@@ -30,6 +32,8 @@ _AFTER_FOLDING = {"i\u0307": "i", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0
 
 def strip_markup(text: str) -> tuple[str, int]:
     """The text with its HTML entities resolved and its tags gone, and the number of tags."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
     return _MARKUP.subn(" ", text) if "<" in text else (text, 0)
@@ -52,4 +56,4 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFC", text.casefold())
     for old, new in _AFTER_FOLDING.items():
         text = text.replace(old, new)
-    return text
+    return _LAST_SIGMA.sub("ς", text) if "σ" in text else text

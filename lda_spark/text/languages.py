@@ -5,7 +5,7 @@ from functools import cache
 
 from lda_spark.errors import UserError
 from lda_spark.text.cleaning import normalise
-from lda_spark.text.stop_lists import CONTENT_WORDS, ENGLISH, MISSING_WORDS
+from lda_spark.text.stop_lists import COMMONEST, CONTENT_WORDS, ENGLISH, MISSING_WORDS
 
 AUTO = "auto"
 TELLING_WORDS = 400
@@ -50,7 +50,8 @@ def stop_words_of(code: str) -> frozenset[str]:
         return frozenset(ENGLISH.split())
     import stopwordsiso
 
-    listed = "\n".join([*stopwordsiso.stopwords(code), *MISSING_WORDS.get(code, "").split()])
+    added = f"{MISSING_WORDS.get(code, '')} {COMMONEST.get(code, '')}".split()
+    listed = "\n".join([*stopwordsiso.stopwords(code), *added])
     content = normalise(CONTENT_WORDS.get(code, "")).split()
     words = frozenset(normalise(listed).split("\n")).difference(content)
     # An entry of several words never matches a token, and its parts may be content words.
@@ -58,16 +59,19 @@ def stop_words_of(code: str) -> frozenset[str]:
 
 
 def detect_languages(frequent_words: Sequence[str]) -> list[str]:
-    """The languages whose stop words crowd a corpus's most frequent words, the strongest first.
+    """The languages besides English behind a corpus's most frequent words, the strongest first.
 
+    The whole lists can't tell: Breton's has "war" and "bad", and Danish's "dog" and "fire".
     Each word counts for one language only, so Spanish doesn't bring Portuguese along.
     """
-    unexplained = set(frequent_words[:TELLING_WORDS])
-    needed = max(3, len(unexplained) // 25)
-    found = []
+    unexplained = set(frequent_words[:TELLING_WORDS]) - stop_words_of("en")
+    needed = 3 + len(unexplained) // 100
+    telling = {code: normalise(words).split() for code, words in COMMONEST.items()}
+    found: list[str] = []
     while True:
-        code = max(_known_codes(), key=lambda code: len(unexplained & stop_words_of(code)))
-        if len(unexplained & stop_words_of(code)) < needed:
+        hits = {code: len(unexplained.intersection(words)) for code, words in telling.items()}
+        code = max(hits, key=hits.__getitem__)
+        if hits[code] < needed:
             return found
         found.append(code)
         unexplained -= stop_words_of(code)

@@ -49,7 +49,7 @@ def join_phrases(batch: TokenBatch, phrases: Container[tuple[str, str]]) -> Toke
         words=pa.array(list(word_ids), pa.string()).filter(used),
         word_ids=(np.cumsum(used, dtype=np.int32) - np.int32(1)).take(ids),
         offsets=batch.offsets - np.searchsorted(absorbed, batch.offsets),
-        dropped=batch.dropped,
+        drops=batch.drops,
     )
 
 

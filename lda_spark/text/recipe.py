@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lda_spark.errors import UserError
-from lda_spark.settings.text import TextSettings
+from lda_spark.text.batch import Dropped
 from lda_spark.text.languages import language_codes, stop_words_of
-from lda_spark.text.words import LINE_END, find_words
+from lda_spark.text.words import LINE_END, SINGLE_CHARACTER, STOP_WORD, find_words, flaw
+
+if TYPE_CHECKING:
+    from lda_spark.settings.text import TextSettings
 
 RULES_VERSION = 1
 """Raise it with any change to the code that gives some text other tokens."""
@@ -16,7 +19,7 @@ RULES_VERSION = 1
 @dataclass(frozen=True)
 class TextRecipe:
     languages: tuple[str, ...] = ()
-    """For the record: their lists are in `stop_words`."""
+    """Their lists are in `stop_words`."""
 
     stop_words: frozenset[str] = frozenset()
     phrases: frozenset[tuple[str, str]] = frozenset()
@@ -31,6 +34,16 @@ class TextRecipe:
         added = [code for code in codes if code not in self.languages]
         stop_words = self.stop_words.union(*map(stop_words_of, added))
         return replace(self, languages=(*self.languages, *added), stop_words=stop_words)
+
+    def judge(self, word: str) -> Dropped | None:
+        """Why a word of raw text is left out, or None. A further language never brings one back."""
+        if word in self.stop_words:
+            return Dropped(word, STOP_WORD)
+        verdict = flaw(word)
+        # A lone character is often a noun in Japanese, and mostly a function word in Chinese.
+        if verdict is None and len(word) == 1 and "zh" in self.languages:
+            return Dropped(word, SINGLE_CHARACTER)
+        return verdict
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -56,7 +69,8 @@ class TextRecipe:
         )
 
 
-def starting_recipe(settings: TextSettings, user_stop_words: Sequence[str] = ()) -> TextRecipe:
+def starting_recipe(settings: "TextSettings", user_stop_words: Sequence[str] = ()) -> TextRecipe:
     """The recipe before the corpus is seen: no detected languages and no phrases yet."""
-    own = frozenset(find_words(LINE_END.join(user_stop_words))) - {LINE_END}
+    entries = [line for line in user_stop_words if not line.startswith(("# ", "##"))]
+    own = frozenset(find_words(LINE_END.join(entries))) - {LINE_END}
     return TextRecipe(stop_words=own).with_languages(language_codes(settings.language))

@@ -62,7 +62,9 @@ MISSING_WORDS = {
     "ja": """あげ あと あまり いい いく いけ いた いつ いま いら おい かも くる くれ ください けど
         こう ござい させ され した して しま しまう しまっ しょう じゃ すぐ すべて そう たい たく
         たら だけ だろう ちょっと った って てい てる でき でした でしょう でしょ とても どう なけれ
-        なの のか ました ましょう ませ ません もう もっと やっ わけ""",
+        なの のか ました ましょう ませ ません もう もっと やっ わけ
+        一 二 三 四 五 六 七 八 九 十 年 月 日 時 分 事 的 者 方 等 中 上 下 前 後 今 人 僕 他 不
+        有 無 第 各 同 約 化 性 行 見 言 思 来 出 入 使 知 持 取 得""",
     "ko": """것으로 것은 것을 것이 것이다 같은 대한 대해 된다 됐다 등을 따르면 말했다 밝혔다 않는
         않았다 없는 없다 위한 위해 이번 있는 있다고 있습니다 있었다 통해 하고 하는 한다 합니다
         했다""",
@@ -81,3 +83,49 @@ MISSING_WORDS = {
         成為 認為 通過 根據 作為 同時 不過 不會 無論 許多""",
 }
 """Function words that the lists lack."""
+
+COMMONEST = {
+    "af": "die van en het nie te wat vir om sy dat hy ek hulle",
+    "ar": "في من على أن إلى عن مع التي الذي هذا هذه ما لا كان",
+    "bg": "на да се за от че не са ще това като по но във",
+    "bn": "এবং করে না এই ও থেকে তার যে হয় জন্য একটি আর করা তিনি",
+    "ca": "els les amb que per una del és més dels va però aquest també",
+    "cs": "se na je že ve pro ale jako podle jsou který není byl také",
+    "da": "og det er til på af ikke der har med en som jeg hvad efter",
+    "de": "der die und das den von zu mit ist nicht ein eine auf für sich dem im",
+    "el": "και το να του την της με για τα των στο από που είναι",
+    "es": "de la que el en los del las por con una para es se más",
+    "et": "ja ei et ka kui oli see aga mis ning siis oma kes või",
+    "fa": "در به از که این را با است برای آن یک خود تا شده",
+    "fi": "ja ei että oli se hän mutta ovat myös kun ole sen tai kuin",
+    "fr": "de le la les et des est une du dans pour qui pas sur au que",
+    "he": "של את על לא עם זה כי הוא גם כל היא אבל או אם",
+    "hi": "के है में की और से का को पर हैं ने नहीं कि एक",
+    "hr": "je se da na za su od koji ali kao će iz što nije",
+    "hu": "az és hogy nem egy meg volt csak már de még vagy mint szerint",
+    "id": "yang dan di dengan untuk ini dari itu tidak dalam akan pada ke juga",
+    "it": "di che il la per non una del della sono con le è nel gli anche",
+    "ja": "の に は を が で と した して です ます から ない する いる",
+    "ko": "있다 있는 수 이 그 및 등 한 위해 대한 것으로 하는 그리고 있습니다 합니다 했다",
+    "lt": "ir kad su iš tai yra buvo bet kaip ar apie dėl nuo į",
+    "lv": "un ir ka ar par kas arī uz lai bet nav tā vai bija",
+    "mr": "आहे आणि या आहेत हे व तर नाही ते होते केली यांनी ही त्या",
+    "nl": "de het een van en dat op te zijn voor niet met ook naar",
+    "no": "og det er til på av ikke å har med en som jeg hva etter",
+    "pl": "się nie na że jest jak od po ale przez dla czy już oraz",
+    "pt": "de que da em para com não uma os dos na por mais ao são",
+    "ro": "de și şi în la cu pe că din nu pentru este mai să care",
+    "ru": "и в не на что с по как это но из для был от его",
+    "sk": "sa na je že aj ako ale pre sú ktoré bol podľa už nie",
+    "sl": "je na se da za ki pa tudi so bo ne od kot bi",
+    "sv": "och att det som är på för av med inte har till en jag",
+    "sw": "na ya wa kwa ni katika za la kuwa cha kama hiyo lakini hii",
+    "th": "ที่ และ การ ใน ของ มี ได้ เป็น ไม่ ให้ ว่า จะ กับ ความ",
+    "tl": "ang ng sa na mga ay hindi ito siya ko lang para kung niya",
+    "tr": "ve bir bu için ile da de çok olarak daha gibi olan ama sonra",
+    "uk": "і в не на що з та у до це як за для від але",
+    "ur": "کے میں کی ہے اور سے کا کو نے پر ہیں کہ اس یہ",
+    "vi": "và của là có không được trong cho với các những một này đã",
+    "zh": "的 了 是 在 和 也 就 这 与 为 对 从 我们 一个 没有 可以 這 與 為 對 我們 一個",
+}
+"""Words that no text in the language goes long without. They tell which lists a corpus needs."""

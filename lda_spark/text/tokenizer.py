@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lda_spark.errors import TaskError
-from lda_spark.text.batch import TokenBatch, dropped_table
+from lda_spark.text.batch import TokenBatch
 from lda_spark.text.cleaning import strip_markup, unwrap
 from lda_spark.text.phrases import join_phrases
 from lda_spark.text.recipe import TextRecipe
-from lda_spark.text.words import EMPTY, LINE_END, MARKUP, TOO_LONG, find_words, judge
+from lda_spark.text.words import EMPTY, LINE_END, MARKUP, TOO_LONG, find_words
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 """In characters, or in tokens where they come ready-made."""
@@ -25,7 +25,6 @@ MAX_TOKEN_LENGTH = 1000
 """For ready-made tokens, which may be whole names or phrases."""
 
 _PUNCTUATION = pc.TrimOptions("!\"'(),.:;?[]{}*<>-")
-_NOTHING_DROPPED = dropped_table({})
 
 
 def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
@@ -48,12 +47,7 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
         ) from None
     if recipe.phrases:
         batch = join_phrases(batch, recipe.phrases)
-    return drop_unwanted(batch, recipe)
-
-
-def drop_unwanted(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
-    stop_words = recipe.stop_words
-    return batch.without([judge(word, stop_words) for word in batch.words.to_pylist()])
+    return batch.without(list(map(recipe.judge, batch.words.to_pylist())))
 
 
 def split_texts(texts: pa.Array) -> TokenBatch:
@@ -73,7 +67,7 @@ def split_texts(texts: pa.Array) -> TokenBatch:
     core_ids = places.take(cores.indices.to_numpy())
     by_piece = _concatenate(by_core, core_ids, np.arange(len(core_ids) + 1))
     batch = _concatenate(by_piece, pieces.indices.to_numpy(), split.offsets.to_numpy())
-    return replace(batch, dropped=dropped_table({MARKUP: tags})) if tags else batch
+    return replace(batch, drops={MARKUP: tags}) if tags else batch
 
 
 def _split_pieces(pieces: pa.Array) -> tuple[TokenBatch, NDArray[np.int64]]:
@@ -90,7 +84,7 @@ def _split_pieces(pieces: pa.Array) -> tuple[TokenBatch, NDArray[np.int64]]:
     ends = np.flatnonzero(ids == 0) - np.arange(len(others) + 1)
     offsets = np.concatenate([ends, ends[-1] + 1 + np.arange(len(plain))])
     words = encoded.dictionary[1:].cast(pa.string())
-    return TokenBatch(words, ids[ids > 0] - 1, offsets, _NOTHING_DROPPED), places
+    return TokenBatch(words, ids[ids > 0] - 1, offsets), places
 
 
 def _concatenate(
@@ -99,7 +93,7 @@ def _concatenate(
     """A batch whose document m strings together `part_ids[offsets[m]:offsets[m + 1]]`."""
     lists = pa.LargeListArray.from_arrays(parts.offsets, parts.word_ids).take(part_ids)
     new_offsets = lists.offsets.to_numpy().take(offsets)
-    return TokenBatch(parts.words, lists.values.to_numpy(), new_offsets, parts.dropped)
+    return TokenBatch(parts.words, lists.values.to_numpy(), new_offsets)
 
 
 def _take_tokens(lists: pa.Array) -> TokenBatch:
@@ -110,7 +104,6 @@ def _take_tokens(lists: pa.Array) -> TokenBatch:
         words=tokens.dictionary.cast(pa.string()),
         word_ids=tokens.indices.to_numpy(),
         offsets=np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]),
-        dropped=_NOTHING_DROPPED,
     )
     return batch.without(
         [

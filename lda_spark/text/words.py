@@ -1,7 +1,5 @@
 """What a word is, and which words are left out."""
 
-from collections.abc import Container
-
 import regex
 
 from lda_spark.text.batch import Dropped
@@ -41,21 +39,20 @@ _TOKEN = regex.compile(
 _IS_BLOB = regex.compile(_BLOB).fullmatch
 _IS_URL = regex.compile(r"/|\.\w\w|\w\w\.").search
 _HAS_LETTER = regex.compile(r"\p{L}").search
+_IS_IDEOGRAPH = regex.compile(r"\p{Ideographic}").match
 
 
 def find_words(lines: str) -> list[str]:
     """The normalised words of some lines, with a `LINE_END` for each line break.
 
-    URLs and the like come out whole, for `judge`. No line affects the words of another.
+    URLs and the like come out whole, for `flaw`. No line affects the words of another.
     """
     words: list[str] = _TOKEN.findall(insert_spaces(normalise(lines)))
     return words
 
 
-def judge(word: str, stop_words: Container[str]) -> Dropped | None:
-    """Why one of `find_words`' results is left out, or None if it stays."""
-    if word in stop_words:
-        return Dropped(word, STOP_WORD)
+def flaw(word: str) -> Dropped | None:
+    """Why one of `find_words`' results is no word in any language, or None if it is one."""
     if not word.isalpha():
         if "@" in word and "/" not in word:
             return ADDRESS
@@ -67,4 +64,6 @@ def judge(word: str, stop_words: Container[str]) -> Dropped | None:
             return NUMBER
     if len(word) > MAX_WORD_LENGTH:
         return TOO_LONG
-    return Dropped(word, SINGLE_CHARACTER) if len(word) == 1 else None
+    if len(word) == 1 and not _IS_IDEOGRAPH(word):
+        return Dropped(word, SINGLE_CHARACTER)
+    return None

@@ -12,6 +12,7 @@ from lda_spark.corpus.sources.streams import NOT_DECODED, UNDECODED, BadFile, Ba
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
 _LINES_AT_ONCE = 100_000
+_MOST_EMPTY_DOCUMENTS = 10_000_000
 _LDAC_LINE = re.compile(r"\s*+[0-9]{1,18}+(?:\s++[0-9]{1,18}+:[0-9]{1,18}+)*+\s*+", re.ASCII)
 _UCI_LINE = re.compile(r"\s*(?:[0-9]{1,18}\s+[0-9]{1,18}\s+[0-9]{1,18}\s*)?")
 _TOO_LONG = f"has more than {MAX_DOCUMENT_LENGTH:,} tokens, the limit for a document"
@@ -50,6 +51,10 @@ def parse_uci(text: TextIO, vocabulary: Sequence[str]) -> Iterator[Row | BadRow]
     documents, size, announced, lines_read = uci_totals(text)
     if size > len(vocabulary):
         raise BadFile(f"announces {size:,} words, and --vocabulary has {len(vocabulary):,}")
+    if documents > announced + _MOST_EMPTY_DOCUMENTS:
+        raise BadFile(
+            f"announces {documents:,} documents for {announced:,} entries, so it may be damaged"
+        )
     words = np.array([None, *vocabulary], dtype=object)
     current, entries = 1, 0
     tokens: list[str] = []

@@ -76,27 +76,35 @@ def read_head(text: TextIO) -> list[str]:
 
 
 def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
-    """The widest of the first rows that names the wanted columns. None for a blank file."""
+    """The first row that names the wanted columns. None for a blank file."""
     if not any(line.strip() for line in head):
         return None
     if not dialect.has_header:
         return _numbered_columns(head, dialect)
-    rows = list(_possible_headers(head, dialect))
-    fitting = [row for row in rows if all(matching(name, row.names) for name in dialect.wanted)]
-    if fitting:
-        header = max(fitting, key=_width)
-        if UNDECODED not in "".join(header.names):
+    rows = sorted(_possible_headers(head, dialect), key=lambda row: (row.lines_above, -_width(row)))
+    for header in rows:
+        if all(matching(name, header.names) for name in dialect.wanted):
+            if UNDECODED in "".join(header.names) or any(_heads(row, header) for row in rows):
+                break
             return header
     for number, line in enumerate(head, 1):
         if UNDECODED in line or "\0" in line:
             raise BadFile(f"line {number} {NOT_DECODED}")
-    # Prose has commas too, so only the first row that has several cells is worth showing.
-    first = min((row.lines_above for row in rows if _width(row) > 1), default=0)
-    names = max((row for row in rows if row.lines_above == first), key=_width, default=None)
+    names = next((row.names for row in rows if _width(row) > 1), ())
     raise BadFile(
-        f"has no header with the column {listed(dialect.wanted)}. Its columns seem to be "
-        f"{listed(names.names if names else [])}. Name the right one with --text-column. With no "
+        f"has no header with the column {listed(dialect.wanted)}. Its first row is "
+        f"{listed(names or [head[0].strip()])}. Name the right column with --text-column. With no "
         "header, add --read-option header=false and call the columns _c0, _c1 and so on"
+    )
+
+
+def _heads(above: Header, row: Header) -> bool:
+    """Whether `above` is too full for a title, so that `row` is data with a cell such as "text"."""
+    return (
+        above.lines_above < row.lines_above
+        and (above.delimiter, len(above.names)) == (row.delimiter, len(row.names))
+        and _width(above) >= max(2, _width(row) - 1)
+        and not matching("id", row.names)
     )
 
 

@@ -29,7 +29,7 @@ def without_credentials(text: str) -> str:
 
 def shown(path: str) -> str:
     """A Hadoop path as its owner knows it."""
-    return re.sub(r"^file:(//)?", "", without_credentials(path))
+    return without_credentials(path.replace(":///", ":/", 1)).removeprefix("file:")
 
 
 def reason(error: BaseException, options: Iterable[tuple[str, str]] = ()) -> str:
@@ -57,7 +57,8 @@ def explain_read_errors() -> Iterator[None]:
             raise
         if found := _UNREADABLE_FILE.search(text):
             raise UserError(
-                f"{shown(unquote(found[1]))} can't be read: {reason(error)}. Check the file and --format."
+                f"{shown(unquote(found[1]))} can't be read: {reason(error)}. "
+                "Check the file and --format."
             ) from None
         if re.search(r"\[(CAST_INVALID_INPUT|DIVIDE_BY_ZERO|CANNOT_PARSE_TIMESTAMP)\]", text):
             raise UserError(f"--where fails on some row: {reason(error)}.") from None

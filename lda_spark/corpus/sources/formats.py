@@ -22,7 +22,7 @@ _UNREADABLE = ("xlsx", "xls", "ods", "pdf", "docx", "doc", "zip", "tar", "7z")
 
 def format_of(file: str) -> str | None:
     path = PurePosixPath(file.lower())
-    if path.suffix in DECOMPRESSORS or path.suffix in (".zst", ".snappy", ".lz4", ".deflate"):
+    if path.suffix in DECOMPRESSORS:
         path = path.with_suffix("")
     if re.fullmatch(r"docword\..*txt", path.name):
         return "uci"

@@ -4,9 +4,9 @@ import io
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
 from pyspark.sql import SparkSession
@@ -19,6 +19,7 @@ DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
 """What reading a cut-off or mislabelled file raises."""
 
 _GLOB_CHARACTERS = re.compile(r"[\\*?\[\]{}]")
+_TABLE_MARKERS = {"/_delta_log": "delta", "/.hoodie": "hudi"}
 
 
 @dataclass(frozen=True)
@@ -26,28 +27,33 @@ class Located:
     pattern: str
     """The path as Spark's readers take it."""
 
-    first_file: str | None
-    """None if the path is a folder with no data in it."""
-
+    first_file: str
     partitioned: bool
-    """Whether the files lie in folders such as day=2024-01-31."""
+    """Whether it holds nothing but folders such as day=2024-01-31."""
 
 
-def _open_path(spark: SparkSession, path: str) -> tuple[Any, Any]:
+def _open_path(spark: SparkSession, path: str, options: Mapping[str, str]) -> tuple[Any, Any]:
     """Hadoop's file system for the path, and its Path."""
     session: Any = spark
+    if not hasattr(session, "_jsparkSession"):
+        raise UserError(
+            "Spark Connect gives no access to files. Use spark-submit, or a --master that isn't "
+            "sc://."
+        )
     hadoop_path = session._jvm.org.apache.hadoop.fs.Path(path)
     configuration = session._jsparkSession.sessionState().newHadoopConf()
+    for key, value in options.items():
+        configuration.set(key, value)
     return hadoop_path.getFileSystem(configuration), hadoop_path
 
 
-def locate(spark: SparkSession, path: str) -> Located:
+def locate(spark: SparkSession, path: str, options: Mapping[str, str]) -> list[Located]:
+    """What a path or glob stands for: nothing if it holds no files, and each table by itself."""
     try:
-        files, hadoop_path = _open_path(spark, path)
+        files, hadoop_path = _open_path(spark, path, options)
         # A name such as "export [1].csv" is a file before it is a glob.
         if files.exists(hadoop_path):
-            pattern = _GLOB_CHARACTERS.sub(r"\\\g<0>", path)
-            matches = [files.getFileStatus(hadoop_path)]
+            pattern, matches = _literal(path), [files.getFileStatus(hadoop_path)]
         else:
             pattern, matches = path, files.globStatus(hadoop_path)
         if not matches:
@@ -57,17 +63,20 @@ def locate(spark: SparkSession, path: str) -> Located:
                 f"--input: Spark passes over files whose names start with _ or a dot. "
                 f"Rename {without_credentials(path)}."
             )
-        for match in matches:
-            if (match.isDirectory() or not _is_hidden(match)) and (
-                first := _first_file(files, match)
-            ):
-                below = first.removeprefix(match.getPath().toString())
-                return Located(pattern, first, "=" in below.rpartition("/")[0])
+        visible = (match for match in matches if match.isDirectory() or not _is_hidden(match))
+        found = (place for match in visible if (place := _look_into(files, match)))
+        first = next(found, None)
+        if first is None:
+            return []
+        return [first, *found] if first.partitioned else [replace(first, pattern=pattern)]
     except SPARK_ERRORS as error:
         raise UserError(
             f"--input: {without_credentials(path)} can't be opened: {reason(error)}."
         ) from None
-    return Located(pattern, None, False)
+
+
+def _literal(path: str) -> str:
+    return _GLOB_CHARACTERS.sub(r"\\\g<0>", path)
 
 
 def _is_hidden(status: Any) -> bool:
@@ -75,13 +84,26 @@ def _is_hidden(status: Any) -> bool:
     return bool(name.startswith(".") or (name.startswith("_") and "=" not in name))
 
 
-def _first_file(files: Any, status: Any) -> str | None:
+def _look_into(files: Any, status: Any) -> Located | None:
+    path = status.getPath().toString()
     if status.isFile():
-        return str(status.getPath().toString())
-    for child in files.listStatus(status.getPath()):
-        if not _is_hidden(child) and (first := _first_file(files, child)):
-            return first
-    return None
+        return Located(_literal(path), path, False)
+    for marker, name in _TABLE_MARKERS.items():
+        if files.exists(status.getPath().suffix(marker)):
+            raise UserError(
+                f"{shown(path)} is a {name} table, whose files hold deleted rows too. "
+                f"Give --format {name}."
+            )
+    listing = files.listStatus(status.getPath())
+    inside = (_look_into(files, child) for child in listing if not _is_hidden(child))
+    if (first := next(filter(None, inside), None)) is None:
+        return None
+    # Spark would silently pass over whatever lies beside the partitions.
+    partitioned = all(
+        _is_hidden(child) or (child.isDirectory() and "=" in child.getPath().getName())
+        for child in listing
+    )
+    return Located(_literal(path), first.first_file, partitioned)
 
 
 class _HadoopBytes(io.RawIOBase):
@@ -98,8 +120,10 @@ class _HadoopBytes(io.RawIOBase):
 
 
 @contextmanager
-def open_on_driver(spark: SparkSession, path: str, encoding: str) -> Iterator[TextIO]:
-    files, hadoop_path = _open_path(spark, path)
+def open_on_driver(
+    spark: SparkSession, path: str, encoding: str, options: Mapping[str, str]
+) -> Iterator[TextIO]:
+    files, hadoop_path = _open_path(spark, path, options)
     stream = files.open(hadoop_path)
     try:
         yield open_text(io.BufferedReader(_HadoopBytes(stream), 1 << 16), path, encoding)
@@ -114,7 +138,7 @@ def open_on_driver(spark: SparkSession, path: str, encoding: str) -> Iterator[Te
 def read_word_list(spark: SparkSession, path: str, flag: str, encoding: str = "utf-8") -> list[str]:
     """The stripped lines of the small file that `flag` names."""
     try:
-        with open_on_driver(spark, path, encoding) as text:
+        with open_on_driver(spark, path, encoding, {}) as text:
             lines = [line.strip() for line in text]
     except SPARK_ERRORS as error:
         raise UserError(

@@ -1,8 +1,10 @@
 """A reader for each format of files. They may add the columns FILE, ROW and PROBLEM."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import Any, TextIO
 from urllib.parse import unquote
 
 from pyspark.sql import DataFrame, SparkSession
@@ -45,14 +47,23 @@ class FileInput:
 
     @cached_property
     def files(self) -> list[str]:
-        return sorted(map(unquote, self.listing.inputFiles()))
+        # `inputFiles` would fetch the names one at a time. They are URIs, so none has a space.
+        jvm: Any = self.spark._jvm
+        array = jvm.scala.Predef.genericWrapArray(self.listing._jdf.inputFiles())
+        names = array.mkString(" ")
+        if not names:
+            raise UserError("--read-option: its filters leave none of the input's files.")
+        return sorted(map(unquote, names.split(" ")))
+
+    def peek(self, file: str) -> AbstractContextManager[TextIO]:
+        return open_on_driver(self.spark, file, self.source.encoding, self.source.options)
 
     def load(self, name: str, **defaults: str) -> DataFrame:
         # Left alone, Spark silently passes over folders that aren't partitions.
-        if not any(path.partitioned for path in self.paths) and "basepath" not in self.options:
+        if not self.paths[0].partitioned and "basepath" not in self.options:
             defaults["recursivefilelookup"] = "true"
-        reader = self.spark.read.format(name).options(**defaults | self.options)
-        return reader.load(list(dict.fromkeys(path.pattern for path in self.paths)))
+        reader = self.spark.read.format(name).options(**defaults).options(**self.source.options)
+        return reader.load([path.pattern for path in self.paths])
 
     def parse(self, parser: Parser, schema: StructType, options: tuple[str, ...] = ()) -> DataFrame:
         for key in self.options:
@@ -77,7 +88,7 @@ def _read_delimited(given: FileInput, tabs: bool) -> DataFrame | None:
         raise UserError("--tokens-column needs an array<string>, which CSV can't hold.")
     dialect = delimited.Dialect.from_options(columns.text_column, given.options, tabs)
     for file in given.files:
-        with open_on_driver(given.spark, file, given.source.encoding) as text:
+        with given.peek(file) as text:
             head = delimited.read_head(text)
             if header := delimited.find_header(head, dialect):
                 names = delimited.column_names(header, dialect)
@@ -95,9 +106,10 @@ def _read_delimited(given: FileInput, tabs: bool) -> DataFrame | None:
 
 
 def _read_json(given: FileInput) -> DataFrame | None:
-    with open_on_driver(given.spark, given.files[0], given.source.encoding) as text:
+    with given.peek(given.files[0]) as text:
         by_line = is_json_lines(text) and given.options.get("multiline", "").lower() != "true"
-    if by_line and is_utf8(given.source.encoding):
+    spark_unpacks = not any(file.endswith((".xz", ".zst")) for file in given.files)
+    if by_line and spark_unpacks and is_utf8(given.source.encoding):
         frame = given.load("json", columnnameofcorruptrecord=_CORRUPT)
         # Spark has read every line to learn the columns, and has this one only if some are bad.
         if _CORRUPT not in frame.columns:
@@ -106,6 +118,8 @@ def _read_json(given: FileInput) -> DataFrame | None:
     records = given.parse(parser, _strings("_record"), ("multiline",))
     sources = records.where(F.col(PROBLEM).isNull()).select("_record").rdd.map(lambda row: row[0])
     schema = given.spark.read.option("allowUnquotedControlChars", True).json(sources).schema
+    if not schema.names and records.isEmpty():
+        return None
     parsed = F.from_json("_record", schema, {"allowUnquotedControlChars": "true"})
     taken = {name.lower() for name in schema.names}
     others = [quoted(name) for name in records.columns[1:] if name.lower() not in taken]
@@ -121,9 +135,9 @@ def _read_texts(given: FileInput) -> DataFrame:
     frame = given.parse(parse_whole, _strings("text"))
     # Spark's scan leaves out files of no bytes, and each is a document too.
     scanned = given.listing.select("_metadata.file_path").collect()
-    empty = set(given.files).difference(unquote(row[0]) for row in scanned)
+    empty = set(map(shown, given.files)).difference(shown(unquote(row[0])) for row in scanned)
     if empty:
-        rows = [(shown(file),) for file in sorted(empty)]
+        rows = [(file,) for file in sorted(empty)]
         empties = given.spark.createDataFrame(rows, _strings(FILE))
         frame = frame.unionByName(empties, allowMissingColumns=True)
     return frame.withColumn("id", F.col(FILE))
@@ -136,6 +150,8 @@ def _read_vocabulary(given: FileInput) -> list[str]:
     words = read_word_list(given.spark, path, "--vocabulary", given.source.encoding)
     while words and not words[-1]:
         words.pop()
+    if not words:
+        raise UserError(f"--vocabulary: {shown(path)} is empty.")
     if "" in words:
         raise UserError(
             f"--vocabulary: line {words.index('') + 1} of {shown(path)} is blank. A word's line "
@@ -146,7 +162,7 @@ def _read_vocabulary(given: FileInput) -> list[str]:
 
 def _read_uci(given: FileInput) -> DataFrame:
     vocabulary = _read_vocabulary(given)
-    with open_on_driver(given.spark, given.files[0], given.source.encoding) as text:
+    with given.peek(given.files[0]) as text:
         size = uci_totals(text)[1]
     # Not an error, since published corpora come like this.
     if size < len(vocabulary):

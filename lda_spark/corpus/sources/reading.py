@@ -1,6 +1,8 @@
 """From the user's flags to their table."""
 
+from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -28,46 +30,40 @@ def read_source(spark: SparkSession, source: SourceSettings, columns: ColumnSett
     notes: list[str] = []
     try:
         with explain_read_errors():
-            frame = _load(spark, source, columns, notes)
+            parts = [part for part in _load(spark, source, columns, notes) if part is not None]
+            if not parts:
+                return _no_documents(spark, columns)
+            parts = [_with_ids(part, columns, notes) for part in parts]
+            frame = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), parts)
     except SPARK_ERRORS as error:
         raise UserError(_describe(error, source)) from None
-    if frame is None:
-        return _no_documents(spark, columns)
-    if lacks_ids(frame, columns):
-        frame = frame if FILE in frame.columns else with_file_and_row(frame)
-        if FILE in frame.columns:
-            frame = frame.withColumn("id", F.concat_ws(":", FILE, ROW))
-            notes.append(
-                "The input has no id column, so each id is the file and row. "
-                "Name a column with --id-column."
-            )
     if source.skip_bad_rows and PROBLEM in frame.columns:
         notes += _count_bad_rows(frame)
         frame = frame.where(F.col(PROBLEM).isNull())
     frame = frame.drop(FILE, ROW, PROBLEM)
-    return with_notes(_filter(frame, source.where), notes)
+    return with_notes(_filter(frame, source.where), list(dict.fromkeys(notes)))
 
 
 def _load(
     spark: SparkSession, source: SourceSettings, columns: ColumnSettings, notes: list[str]
-) -> DataFrame | None:
+) -> Sequence[DataFrame | None]:
     name = source.format and ALIASES.get(source.format.lower(), source.format.lower())
     if name and name not in READERS:
-        frames = [_load_other(spark, source, place) for place in source.input]
-        return reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), frames)
-    paths = [locate(spark, path) for path in source.input]
-    paths = [path for path in paths if path.first_file]
-    if not paths:
-        return None
-    given = FileInput(spark, source, columns, paths, notes)
+        return [_load_other(spark, source, place) for place in source.input]
+    paths = dict.fromkeys(chain(*(locate(spark, path, source.options) for path in source.input)))
+    # Spark reads one partitioned table at a time.
+    groups = [[path] for path in paths if path.partitioned]
+    groups.append([path for path in paths if not path.partitioned])
+    inputs = [FileInput(spark, source, columns, group, notes) for group in groups if group]
+    return [_load_files(given, name) for given in inputs]
+
+
+def _load_files(given: FileInput, name: str | None) -> DataFrame | None:
     # A lake's table may have millions of files, so its first one speaks for all.
-    first_files = [path.first_file for path in paths if path.first_file]
-    if not name and all(file.endswith((".parquet", ".orc")) for file in first_files):
-        name = infer_format(first_files)
-    if name not in ("parquet", "orc") and not given.files:
-        return None
-    name = name or infer_format(given.files)
-    if source.vocabulary and name not in ("uci", "ldac"):
+    first_files = [path.first_file for path in given.paths]
+    is_columnar = all(file.endswith((".parquet", ".orc")) for file in first_files)
+    name = name or infer_format(first_files if is_columnar else given.files)
+    if given.source.vocabulary and name not in ("uci", "ldac"):
         raise UserError("--vocabulary goes with --format uci or --format ldac.")
     return READERS[name](given)
 
@@ -80,6 +76,19 @@ def _load_other(spark: SparkSession, source: SourceSettings, place: str) -> Data
     if source.format.lower() == "jdbc":
         return reader.format("jdbc").option("url", place).load()
     return reader.format(source.format).load(place)
+
+
+def _with_ids(frame: DataFrame, columns: ColumnSettings, notes: list[str]) -> DataFrame:
+    if not lacks_ids(frame, columns):
+        return frame
+    frame = frame if FILE in frame.columns else with_file_and_row(frame)
+    if FILE not in frame.columns:
+        return frame
+    notes.append(
+        "The input has no id column, so each id is the file and row. "
+        "Name a column with --id-column."
+    )
+    return frame.withColumn("id", F.concat_ws(":", FILE, ROW))
 
 
 def _describe(error: Exception, source: SourceSettings) -> str:

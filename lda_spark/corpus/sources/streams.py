@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, Any, TextIO
 
+import pyarrow as pa
+
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": lambda raw: pa.input_stream(raw, compression="zstd"),
 }
 
 # Bytes that don't decode become a lone surrogate, which no valid text holds. So the parser can
