@@ -1,6 +1,6 @@
 """Pairs of neighbouring words that become one word, such as new_york."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -9,33 +9,48 @@ from numpy.typing import NDArray
 from lda_spark.text.batch import TokenBatch
 
 
-def neighbours(
-    batch: TokenBatch, can_lead: NDArray[np.bool_], can_follow: NDArray[np.bool_]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Where a word of `can_lead` has one of `can_follow` next to it in the same document.
+COUNTS_SCHEMA = pa.schema({"first": pa.string(), "second": pa.string(), "count": pa.int64()})
 
-    Returns the first word's positions, and each pair as the code `first * V + second`.
-    """
+
+def count_words_and_pairs(batch: TokenBatch, usable: NDArray[np.bool_]) -> pa.RecordBatch:
+    """A row for each word, with no `second`, and for each pair of `usable` neighbours."""
+    words = batch.words
+    codes, counts = np.unique(_neighbours(batch, usable)[1], return_counts=True)
+    first, second = np.divmod(codes, max(1, len(words)))
+    columns = [
+        pa.concat_arrays([words, words.take(first)]),
+        pa.concat_arrays([pa.nulls(len(words), pa.string()), words.take(second)]),
+        np.concatenate([np.bincount(batch.word_ids, minlength=len(words)), counts]),
+    ]
+    return pa.record_batch(columns, schema=COUNTS_SCHEMA)
+
+
+def _neighbours(
+    batch: TokenBatch, usable: NDArray[np.bool_]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Where two usable words stand side by side in a document, and `first * V + second`."""
     ids = batch.word_ids
     starts_document = np.zeros(len(ids) + 1, np.bool_)
     starts_document[batch.offsets] = True
-    paired = can_lead.take(ids[:-1]) & can_follow.take(ids[1:]) & ~starts_document[1:-1]
-    positions = np.flatnonzero(paired)
+    is_usable = usable.take(ids)
+    positions = np.flatnonzero(is_usable[:-1] & is_usable[1:] & ~starts_document[1:-1])
     return positions, ids[positions].astype(np.int64) * len(batch.words) + ids[positions + 1]
 
 
-def join_phrases(batch: TokenBatch, phrases: Container[tuple[str, str]]) -> TokenBatch:
-    """The batch with each phrase as one token. Of two that overlap, the earlier wins."""
+def join_phrases(batch: TokenBatch, phrases: Mapping[str, Container[str]]) -> TokenBatch:
+    """The batch with each phrase as one token. Of two that overlap, the earlier wins.
+
+    `phrases` has the second words for each first word, and every second word as a key too.
+    """
     words = batch.words.to_pylist()
-    everything = np.ones(len(words), np.bool_)
-    positions, codes = neighbours(batch, everything, everything)
+    positions, codes = _neighbours(batch, np.array([word in phrases for word in words], np.bool_))
     distinct, pair_ids = np.unique(codes, return_inverse=True)
     joined_ids = np.full(len(distinct), -1, np.int32)
     word_ids = {word: index for index, word in enumerate(words)}
     for index, code in enumerate(distinct.tolist()):
-        pair = words[code // len(words)], words[code % len(words)]
-        if pair in phrases:
-            joined_ids[index] = word_ids.setdefault("_".join(pair), len(word_ids))
+        first, second = words[code // len(words)], words[code % len(words)]
+        if second in phrases[first]:
+            joined_ids[index] = word_ids.setdefault(f"{first}_{second}", len(word_ids))
     joined = joined_ids[pair_ids]
     positions, joined = positions[joined >= 0], joined[joined >= 0]
     chosen = _every_other_in_runs(positions)

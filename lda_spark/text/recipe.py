@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from lda_spark.errors import UserError
@@ -34,6 +35,14 @@ class TextRecipe:
         added = [code for code in codes if code not in self.languages]
         stop_words = self.stop_words.union(*map(stop_words_of, added))
         return replace(self, languages=(*self.languages, *added), stop_words=stop_words)
+
+    @cached_property
+    def followers(self) -> dict[str, set[str]]:
+        """For each word of any phrase, the words that make a phrase after it."""
+        followers: dict[str, set[str]] = {word: set() for pair in self.phrases for word in pair}
+        for first, second in self.phrases:
+            followers[first].add(second)
+        return followers
 
     def judge(self, word: str) -> Dropped | None:
         """Why a word of raw text is left out, or None. A further language never brings one back."""

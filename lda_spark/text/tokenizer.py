@@ -46,7 +46,7 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
             "stored, or leave those rows out with --where."
         ) from None
     if recipe.phrases:
-        batch = join_phrases(batch, recipe.phrases)
+        batch = join_phrases(batch, recipe.followers)
     return batch.without(list(map(recipe.judge, batch.words.to_pylist())))
 
 
