@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -37,6 +38,8 @@ _TASK_ATTEMPTS = 4
 @contextmanager
 def spark_session(master: str | None = None) -> Iterator[SparkSession]:
     """The running session if there is one, else a new one that is stopped afterwards."""
+    # Of pandas we use nothing, though `mapInArrow` wants it installed.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     running = SparkSession.getActiveSession()
     if running is not None:
         yield running

@@ -1,6 +1,6 @@
 """Documents as bags of word ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,16 +56,3 @@ class Bags:
         pairs = owners_of(self.offsets) << 32 | self.words
         pairs.sort()
         return Bags(self.keys, self.offsets, pairs.astype(np.int32))
-
-    def split(self, max_tokens: int, max_documents: int) -> Iterator["Bags"]:
-        """Consecutive parts of similar size. A longer document than `max_tokens` stays whole."""
-        tokens = int(self.offsets[-1])
-        parts = max(1, -(-tokens // max_tokens), -(-len(self) // max_documents))
-        start = 0
-        while start < len(self):
-            end = int(np.searchsorted(self.offsets, self.offsets[start] + -(-tokens // parts)))
-            end = min(max(end, start + 1), start + max_documents, len(self))
-            offsets = self.offsets[start : end + 1]
-            words = self.words[offsets[0] : offsets[-1]]
-            yield Bags(self.keys[start:end], offsets - offsets[0], words)
-            start = end

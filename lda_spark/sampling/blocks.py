@@ -5,6 +5,8 @@ draws exactly what going document by document would, and needs one dense row of 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +18,16 @@ from lda_spark.sampling.layout import (
     narrowed,
     offsets_of,
     owners_of,
+    padded,
     positions_in,
     take_runs,
 )
 from lda_spark.sampling.streams import keyed
 
-MAX_TOKENS = 3_000_000
 MAX_DOCUMENTS = 2**16
+_BLOCK_DOCUMENTS = 30_000
+_BLOCK_TOKENS = (1_000_000, 4_000_000)
+_TOKENS_PER_WORD = 20
 
 
 class Block(NamedTuple):
@@ -63,23 +68,33 @@ class Block(NamedTuple):
         return assignments
 
 
-# Copies of a document differ in these low bits alone, so they stay near each other in key order.
+# Copies of a document differ in these low bits alone, so a key's high bits still place it.
 _COPY_BITS = np.uint64(2**40 - 1)
 
 
-def number_copies(bags: Bags) -> Bags:
-    """Order by key and give equal documents keys of their own. All copies must be present."""
-    ordered = bags.take(np.argsort(bags.keys))
-    _, copies = np.unique(ordered.keys, return_counts=True)
-    copy = positions_in(offsets_of(copies))
-    return Bags(
-        ordered.keys ^ (keyed(ordered.keys, copy) & _COPY_BITS), ordered.offsets, ordered.words
-    )
+def block_parts(bags: Bags, words: int, at_least: int = 1) -> Iterator[Bags]:
+    """The documents of each block, whatever order they came in. All copies must be present.
+
+    The number of parts is a multiple of `at_least` where the documents allow it.
+    """
+    # Large enough to repay a pass over the model, and no larger, for the cache's sake.
+    size = min(max(_TOKENS_PER_WORD * words, _BLOCK_TOKENS[0]), _BLOCK_TOKENS[1])
+    parts = max(-(-int(bags.offsets[-1]) // size), -(-len(bags) // _BLOCK_DOCUMENTS), 1)
+    return ordered_parts(bags, padded(parts, at_least), MAX_DOCUMENTS)
 
 
-def make_blocks(bags: Bags, words: int) -> Iterator[Block]:
-    for part in bags.split(MAX_TOKENS, MAX_DOCUMENTS):
-        yield make_block(part, words)
+def ordered_parts(bags: Bags, parts: int, max_documents: int) -> Iterator[Bags]:
+    """Runs of similar length in key order, with keys of their own for equal documents."""
+    order = np.argsort(bags.keys)
+    keys, copies = np.unique(bags.keys, return_counts=True)
+    keys = np.repeat(keys, copies)
+    keys ^= keyed(keys, positions_in(offsets_of(copies))) & _COPY_BITS
+    offsets = offsets_of(bags.lengths[order])
+    cuts = np.searchsorted(offsets, np.arange(1, parts) * offsets[-1] // parts)
+    for first, end in pairwise([0, *cuts, len(bags)]):
+        for start in range(first, end, max_documents):
+            run = slice(start, min(start + max_documents, end))
+            yield replace(bags.take(order[run]), keys=keys[run])
 
 
 def make_block(bags: Bags, words: int) -> Block:

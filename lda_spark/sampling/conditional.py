@@ -20,7 +20,7 @@ _UNIT = np.float32(2**-24)
 
 
 class Conditional(NamedTuple):
-    """`word_topic` (float32) and `topic_totals` (float64) include any prior beyond beta."""
+    """`word_topic` and `topic_totals` include any prior beyond beta. Kernels want `in_float32`."""
 
     word_topic: Counts
     topic_totals: Array
@@ -30,6 +30,10 @@ class Conditional(NamedTuple):
     @property
     def topics(self) -> int:
         return len(self.alpha)
+
+    def in_float32(self) -> "Conditional":
+        values = self.word_topic.values.astype(np.float32, copy=False)
+        return self._replace(word_topic=self.word_topic._replace(values=values))
 
     def rows(self) -> "TopicRows":
         totals = self.topic_totals + self.word_topic.words * self.beta

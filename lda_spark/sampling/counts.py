@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from lda_spark.sampling.compiler import ONE, ZERO, kernel
 from lda_spark.sampling.layout import (
@@ -12,17 +13,21 @@ from lda_spark.sampling.layout import (
     aligned_zeros,
     narrowed,
     offsets_of,
+    owners_of,
     padded,
+    take_runs,
 )
 from lda_spark.sampling.vectors import int64_at, lowest_bit, non_zero_bits, uint16_at, uint32_at
 
 _TYPES = (np.uint32, np.uint16, np.int64)
+_STEPS = float(2**16)
 
 
 class Counts(NamedTuple):
     """A words x topics matrix by rows: row w is `offsets[w]:offsets[w + 1]` of the other two.
 
-    Offsets are uint32 and topics uint16, rising within a row. Counts and their changes are int64.
+    Offsets are uint32 and topics uint16, rising within a row. Values are int64, but for
+    averages and priors, which are floats.
     """
 
     offsets: Array
@@ -43,29 +48,51 @@ class Counts(NamedTuple):
         renamed = self._replace(topics=labels.astype(np.uint16)[self.topics])
         return add_counts([renamed], int(labels.max()) + 1)
 
+    def topic_totals(self, topics: int) -> Array:
+        """As float64, which holds any count exactly."""
+        return np.bincount(self.topics, self.values, topics).astype(np.float64)
+
+    def dense(self, words: Array, topics: int) -> Array:
+        """These words' rows, as float64 [words, topics]."""
+        offsets, cells = take_runs(self.offsets.astype(np.int64), words)
+        rows = np.zeros((len(words), topics))
+        rows[owners_of(offsets), self.topics[cells]] = self.values[cells]
+        return rows
+
     def packed(self) -> "PackedCounts":
-        lengths = np.diff(self.offsets)
-        return PackedCounts(narrowed(lengths), narrowed(self.topics), narrowed(self.values))
+        values = narrowed(self.values) if self.values.dtype == np.int64 else self.values
+        return PackedCounts(narrowed(np.diff(self.offsets)), narrowed(self.topics), values)
+
+    @staticmethod
+    def of_cells(words: Array, topics: Array, values: Array, vocabulary_size: int) -> "Counts":
+        """From distinct cells in any order."""
+        order = np.argsort(words.astype(np.int64) << 16 | topics, kind="stable")
+        offsets = offsets_of(np.bincount(words, minlength=vocabulary_size)).astype(np.uint32)
+        return Counts(offsets, topics[order].astype(np.uint16), values[order])
+
+    @staticmethod
+    def empty(words: int) -> "Counts":
+        return Counts(np.zeros(words + 1, np.uint32), *map(np.empty, (0, 0), _TYPES[1:]))
 
 
 class PackedCounts(NamedTuple):
-    """Integer counts in their narrowest types, for travel."""
+    """Counts in their narrowest types, for travel."""
 
     lengths: Array
     topics: Array
     values: Array
 
-    def unpacked(self) -> Counts:
-        return stack_rows([self])
+    def unpacked(self, dtype: DTypeLike = np.int64) -> Counts:
+        return stack_rows([self], dtype)
 
 
-def stack_rows(slices: Sequence[PackedCounts]) -> Counts:
+def stack_rows(slices: Sequence[PackedCounts], dtype: DTypeLike = np.int64) -> Counts:
     """One matrix from consecutive ranges of words."""
     lengths, topics, values = zip(*slices, strict=True)
     return Counts(
         offsets_of(np.concatenate(lengths)).astype(np.uint32),
         np.concatenate(topics, dtype=np.uint16),
-        np.concatenate(values, dtype=np.int64),
+        np.concatenate(values, dtype=dtype),
     )
 
 
@@ -86,6 +113,16 @@ def add_counts(parts: Sequence[Counts], topics: int) -> Counts:
     _add(np.array(table, np.uint64), row, *total)
     cells = total.offsets[-1]
     return Counts(total.offsets, total.topics[:cells], total.values[:cells])
+
+
+def weighted_sum(parts: Sequence[tuple[Counts, float]], topics: int) -> Counts:
+    """The sum of matrix x weight over the parts, as float64 in steps of 2^-16."""
+    fixed = [
+        counts._replace(values=np.rint(counts.values * (weight * _STEPS)).astype(np.int64))
+        for counts, weight in parts
+    ]
+    total = add_counts(fixed, topics)
+    return total._replace(values=total.values / _STEPS)
 
 
 @kernel

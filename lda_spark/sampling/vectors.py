@@ -59,6 +59,13 @@ class _Emitter:
         undefined = ir.Constant(ir.VectorType(scalar.type, LANES), ir.Undefined)
         return self.shuffle(self.insert_element(undefined, scalar, _I32(0)), undefined, [0] * LANES)
 
+    def gather(self, table: Any, offsets: list[Any]) -> Any:
+        base = self.bitcast(self.address(table, _I64(0)), ir.FloatType().as_pointer())
+        items = _ZEROS
+        for lane, offset in enumerate(offsets):
+            items = self.insert_element(items, self.load(self.gep(base, [offset])), _I32(lane))
+        return items
+
     def bits(self, flags: Any) -> Any:
         return self.zext(self.bitcast(flags, ir.IntType(flags.type.count)), _I64)
 
@@ -137,13 +144,15 @@ def if_at_most(emit: _Emitter, value: Any, limit: Any, then: Any, otherwise: Any
 @_operation(_VECTOR, None, _VECTOR)
 def gather(emit: _Emitter, table: Any, indices: Any) -> Any:
     """Lane by lane, `table[index]`."""
-    base = emit.bitcast(emit.address(table, _I64(0)), ir.FloatType().as_pointer())
     offsets = emit.fptosi(indices, ir.VectorType(_I32, LANES))
-    items = _ZEROS
-    for lane in map(_I32, range(LANES)):
-        item = emit.load(emit.gep(base, [emit.extract_element(offsets, lane)]))
-        items = emit.insert_element(items, item, lane)
-    return items
+    return emit.gather(table, [emit.extract_element(offsets, _I32(lane)) for lane in range(LANES)])
+
+
+@_operation(_VECTOR, None, None, types.int64)
+def look_up(emit: _Emitter, table: Any, keys: Any, index: Any) -> Any:
+    """`table[key]` for the sixteen unsigned keys from `index` on."""
+    found = emit.zext(emit.read(keys, index), ir.VectorType(_I64, LANES))
+    return emit.gather(table, [emit.extract_element(found, _I32(lane)) for lane in range(LANES)])
 
 
 @_operation(types.void, None, types.int64, types.int64, None)
@@ -165,6 +174,22 @@ def lane_sum(emit: _Emitter, vector: Any) -> Any:
     for half in (8, 4, 2, 1):
         vector = emit.fadd(vector, emit.shuffle(vector, vector, [i ^ half for i in range(LANES)]))
     return emit.extract_element(vector, _I32(0))
+
+
+@_operation(_VECTOR, _VECTOR)
+def running_sums(emit: _Emitter, vector: Any) -> Any:
+    """Each lane plus all the lanes before it."""
+    for shift in (1, 2, 4, 8):
+        earlier = [lane - shift if lane >= shift else LANES for lane in range(LANES)]
+        vector = emit.fadd(vector, emit.shuffle(vector, _ZEROS, earlier))
+    return vector
+
+
+@_operation(types.int64, _VECTOR, types.float32)
+def first_above(emit: _Emitter, vector: Any, limit: Any) -> Any:
+    """The first lane that exceeds `limit`, or 64 if none does."""
+    above = emit.fcmp_ordered(">", vector, emit.splat(limit))
+    return emit.cttz(emit.bits(above), cgutils.false_bit)
 
 
 @_operation(types.int64, None, types.int64, types.uint16)

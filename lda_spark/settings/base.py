@@ -1,9 +1,10 @@
 """What all groups of settings share. A field `min_df` is the flag `--min-df`."""
 
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
 
 from lda_spark.errors import UserError
 
@@ -21,11 +22,19 @@ def _split_commas(value: object) -> object:
     return items
 
 
+def _as_text(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
 Many = Annotated[tuple[Item, ...], BeforeValidator(_as_list)]
 """One value or several: `--input a b`, or the flag repeated."""
 
 CommaList = Annotated[tuple[Item, ...], BeforeValidator(_split_commas)]
 """Like `Many`, and `--topics 10,20` works too."""
+
+
+Path = Annotated[str, BeforeValidator(_as_text), StringConstraints(min_length=1)]
+"""A local path or a URI."""
 
 
 def flag(name: str) -> str:

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: help install java demo test lint bench
+
+help: ## List the targets
+	@grep -E '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 20
+
+install: .venv/installed ## Set up .venv
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lda-spark needs Python 3.11 or newer: make PYTHON=python3.11")'
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -e '.[spark,demo,dev]'
+	touch $@
+
+java:
+	@"$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -version 2>/dev/null || \
+		{ echo "Spark needs Java 17 or 21. Install a JDK, and put java on the PATH or set JAVA_HOME." >&2; exit 2; }
+
+demo: java install ## Train on the State of the Union addresses
+	$(BIN)/python jobs/demo_corpus.py demo/passages.parquet
+	$(BIN)/lda-spark train --input demo/passages.parquet --output demo/model --topics 20 --keep-columns year --overwrite
+
+test: java install ## Run the tests
+	$(BIN)/pytest -q
+
+lint: install ## Check style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: java install ## Compare with the peers: make bench CORPORA=folder MALLET_HOME=folder
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -e '.[bench]'
+	$(BIN)/python -m benchmarks.compare $(CORPORA)

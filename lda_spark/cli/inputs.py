@@ -1,0 +1,46 @@
+"""What the commands that read documents share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from lda_spark.errors import UserError
+from lda_spark.settings.commands import SessionSettings
+from lda_spark.settings.groups import Groups
+from lda_spark.settings.source import ColumnSettings, SourceSettings
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+Values = Mapping[str, Any]
+
+
+@contextmanager
+def session(values: Values) -> Iterator[SparkSession]:
+    try:
+        from lda_spark.cluster.session import spark_session
+    except ModuleNotFoundError as error:
+        if error.name != "pyspark":
+            raise
+        raise UserError(
+            "This command needs Spark. Run it with spark-submit, or install lda-spark[spark]."
+        ) from None
+    with spark_session(SessionSettings.pick(values).master) as spark:
+        yield spark
+
+
+@contextmanager
+def input_documents(values: Values) -> Iterator[DataFrame]:
+    with session(values) as spark:
+        from lda_spark.corpus.sources import read_source
+
+        yield read_source(spark, SourceSettings.pick(values), ColumnSettings.pick(values))
+
+
+def share(values: Values, groups: Groups) -> dict[str, Any]:
+    """The values that belong to these groups."""
+    return {
+        name: value for name, value in values.items() if any(name in g.model_fields for g in groups)
+    }

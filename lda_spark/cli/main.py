@@ -1,0 +1,48 @@
+"""The command line: parse, run, and turn failures into exit statuses."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+from lda_spark.cli.arguments import parse
+from lda_spark.errors import GateError, UserError, find_user_error
+
+# Each is a module of this package with a docstring, `SETTINGS`, `REQUIRED` and `run`.
+COMMANDS = (
+    "train",
+    "topics",
+    "infer",
+    "generate",
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    log = logging.getLogger("lda_spark")
+    handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        command, values = parse(COMMANDS, sys.argv[1:] if arguments is None else arguments)
+        command.run(values)
+    except GateError as error:
+        return _fail(error, 3)
+    except UserError as error:
+        return _fail(error, 2)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 130)
+    except OSError as error:
+        return _fail(error, 1)
+    except Exception as error:
+        if mistake := find_user_error(error):
+            return _fail(mistake, 2)
+        raise
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+    return 0
+
+
+def _fail(message: object, status: int) -> int:
+    print(f"lda-spark: {message}", file=sys.stderr)
+    return status

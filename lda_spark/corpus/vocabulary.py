@@ -1,0 +1,123 @@
+"""Counting words across the cluster, and choosing the vocabulary among them."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import RDD
+
+from lda_spark.cluster.sums import total
+from lda_spark.cluster.tagged import Tagged
+from lda_spark.corpus.selection import Selection
+from lda_spark.corpus.tokenised import Tokenised
+from lda_spark.errors import UserError
+from lda_spark.model.vocabulary import FILTERED_SCHEMA, WORDS_SCHEMA, Vocabulary
+from lda_spark.sampling.layout import owners_of
+from lda_spark.settings.text import TextSettings
+from lda_spark.text.recipe import TextRecipe
+
+MAX_FILTERED_WORDS = 200_000
+_CANDIDATE = ""
+"""The reason of a word that nothing has ruled out yet."""
+
+_BY_FREQUENCY = [("count", "descending"), ("word", "ascending"), ("reason", "ascending")]
+_ROWS_TO_COMBINE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A word stays if it is in `least` to `most` documents, and among the `size` most frequent."""
+
+    least: int
+    most: float
+    size: int
+
+    @staticmethod
+    def of(settings: TextSettings, documents: int) -> "Filters":
+        least = settings.min_df or (1 if documents < 100 else 2 if documents < 2000 else 5)
+        fraction = settings.max_df or (1.0 if documents < 100 else 0.5)
+        return Filters(least, fraction * documents, settings.max_vocabulary)
+
+
+def word_counts(batches: RDD[Tokenised], selection: Selection) -> RDD[pa.Table]:
+    """Tables of `FILTERED_SCHEMA` in which each word and reason occurs once overall."""
+    slices = max(1, min(batches.getNumPartitions(), batches.context.defaultParallelism * 4))
+    counted = batches.map(partial(_count, selection))
+    return (
+        Tagged.of(counted, partial(_scatter, slices)).shuffled(slices).items().mapPartitions(_sum)
+    )
+
+
+def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecipe) -> Vocabulary:
+    leaders = total(
+        counts.map(partial(_judge, filters)).map(partial(_leaders, filters)),
+        lambda first, second: _leaders(filters, pa.concat_tables([first, second])),
+    )
+    is_kept = pc.equal(leaders["reason"], _CANDIDATE)
+    kept, filtered = leaders.filter(is_kept), leaders.filter(pc.invert(is_kept))
+    if not len(kept):
+        raise UserError(
+            f"No word is left: none is in at least {filters.least} and at most "
+            f"{int(filters.most)} documents. Lower --min-df or raise --max-df."
+        )
+    table = kept.drop_columns("reason").add_column(0, "word_id", pa.array(np.arange(len(kept))))
+    return Vocabulary(table.cast(WORDS_SCHEMA).combine_chunks(), filtered.combine_chunks(), recipe)
+
+
+def _count(selection: Selection, batch: Tokenised) -> pa.Table:
+    bags, size = batch.bags.take(selection.training(batch.bags)), len(batch.words)
+    pairs = np.sort(owners_of(bags.offsets) << 32 | bags.words)
+    once_per_document = pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF
+    counts = np.bincount(bags.words, minlength=size)
+    columns = [
+        batch.words,
+        pa.repeat(_CANDIDATE, size),
+        counts,
+        np.bincount(once_per_document, minlength=size),
+    ]
+    dropped = batch.dropped.append_column("documents", pa.nulls(len(batch.dropped), pa.int64()))
+    return pa.concat_tables([pa.table(columns, schema=FILTERED_SCHEMA).filter(counts > 0), dropped])
+
+
+def _sum(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    def combined(parts: list[pa.Table]) -> pa.Table:
+        groups = pa.concat_tables(parts).group_by(["word", "reason"], use_threads=False)
+        sums = groups.aggregate([("count", "sum"), ("documents", "sum")])
+        return sums.rename_columns(FILTERED_SCHEMA.names)
+
+    parts = [FILTERED_SCHEMA.empty_table()]
+    for table in tables:
+        parts.append(table)
+        if sum(map(len, parts[1:])) > max(_ROWS_TO_COMBINE, len(parts[0])):
+            parts = [combined(parts)]
+    yield combined(parts)
+
+
+def _scatter(slices: int, tables: Iterable[pa.Table]) -> Iterator[tuple[int, pa.Table]]:
+    [table] = _sum(tables)
+    hashes = np.fromiter(map(zlib.crc32, table["word"].cast("binary").to_pylist()), np.int64)
+    for number in range(slices):
+        yield number, table.filter(hashes % slices == number)
+
+
+def _judge(filters: Filters, table: pa.Table) -> pa.Table:
+    documents = table["documents"].fill_null(0)
+    reason = pc.if_else(pc.greater(documents, filters.most), "max-df", _CANDIDATE)
+    reason = pc.if_else(pc.less(documents, filters.least), "min-df", reason)
+    reason = pc.if_else(pc.equal(table["reason"], _CANDIDATE), reason, table["reason"])
+    return table.set_column(1, "reason", reason)
+
+
+def _leaders(filters: Filters, table: pa.Table) -> pa.Table:
+    """The most frequent candidates, then the most frequent of the rest."""
+    is_candidate = pc.equal(table["reason"], _CANDIDATE)
+    candidates = table.filter(is_candidate).sort_by(_BY_FREQUENCY)
+    beyond = candidates.slice(filters.size)
+    beyond = beyond.set_column(1, "reason", pa.repeat("max-vocabulary", len(beyond)))
+    rest = pa.concat_tables([table.filter(pc.invert(is_candidate)), beyond]).sort_by(_BY_FREQUENCY)
+    parts = [candidates.slice(0, filters.size), rest.slice(0, MAX_FILTERED_WORDS)]
+    return pa.concat_tables(parts).combine_chunks()

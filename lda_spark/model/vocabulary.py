@@ -1,0 +1,57 @@
+"""A model's words, and how documents become bags of their ids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lda_spark.sampling.bags import Bags
+from lda_spark.sampling.layout import Array
+from lda_spark.text.recipe import TextRecipe
+from lda_spark.text.tokenizer import tokenize
+
+WORDS_SCHEMA = pa.schema(
+    {"word_id": pa.int32(), "word": pa.string(), "count": pa.int64(), "documents": pa.int64()}
+)
+FILTERED_SCHEMA = pa.schema(
+    {"word": pa.string(), "reason": pa.string(), "count": pa.int64(), "documents": pa.int64()}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    table: pa.Table
+    """`WORDS_SCHEMA`, in the order of the ids."""
+
+    filtered: pa.Table
+    """`FILTERED_SCHEMA`: the most frequent of the words that were left out."""
+
+    recipe: TextRecipe
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel without what is cached."""
+        return Vocabulary, (self.table, self.filtered, self.recipe)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.table["word"].to_pylist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self)), strict=True))
+
+    def ids_of(self, words: pa.Array) -> Array:
+        """int32, with -1 for a word that isn't here."""
+        find = self.ids.get
+        return np.array([find(word, -1) for word in words.to_pylist()], np.int32)
+
+    def bags(self, content: pa.Array) -> Bags:
+        """The known words of texts or token lists. The keys are zero: inference needs none."""
+        batch = tokenize(content, self.recipe)
+        bags = Bags(np.zeros(batch.documents, np.uint64), batch.offsets, batch.word_ids)
+        return bags.translated(self.ids_of(batch.words))

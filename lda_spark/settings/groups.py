@@ -1,0 +1,27 @@
+"""Which settings each function takes. `_RESULT` are those that shape its output."""
+
+from lda_spark.settings.base import Settings
+from lda_spark.settings.generation import GenerateSettings
+from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings, OutputSettings
+from lda_spark.settings.source import ColumnSettings
+from lda_spark.settings.text import TextSettings
+from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
+
+Groups = tuple[type[Settings], ...]
+
+TRAIN_RESULT: Groups = (
+    ModelSettings,
+    SamplerSettings,
+    ColumnSettings,
+    TextSettings,
+    SampleSettings,
+    ModelFolderSettings,
+    DocTopicsSettings,
+)
+TRAIN: Groups = (OutputSettings, *TRAIN_RESULT, RunSettings)
+
+INFER_RESULT: Groups = (ColumnSettings, DocTopicsSettings)
+INFER: Groups = (OutputSettings, *INFER_RESULT)
+
+GENERATE_RESULT: Groups = (GenerateSettings, ModelFolderSettings)
+GENERATE: Groups = (OutputSettings, *GENERATE_RESULT)

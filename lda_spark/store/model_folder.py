@@ -1,0 +1,74 @@
+"""A model as the tables and manifest of its folder, and back."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lda_spark.model.model import Model
+from lda_spark.model.topics import Topics
+from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.sampling.counts import Counts
+from lda_spark.sampling.layout import owners_of
+from lda_spark.store.finished import Finished
+from lda_spark.store.names import read_names
+from lda_spark.store.output import Output
+from lda_spark.text.recipe import TextRecipe
+
+DOC_TOPICS = "doc_topics"
+_OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", DOC_TOPICS)
+_OWN_ENTRIES = ("producer", "kind", "format_version", "files", "names", "text_recipe")
+
+
+def topic_words_table(model: Model) -> pa.Table:
+    starts, words, counts = model.topics.ranked
+    topics = owners_of(starts, np.int32)
+    spellings = pa.DictionaryArray.from_arrays(
+        words, model.vocabulary.table["word"].combine_chunks()
+    )
+    probabilities = model.topics.probabilities(counts, topics)
+    return pa.table(
+        {"topic": topics, "word": spellings, "count": counts, "probability": probabilities}
+    )
+
+
+def write_model(model: Model, output: Output) -> Finished:
+    """Commit the model, with any doc_topics table that is already staged."""
+    tables = {
+        **model.tables,
+        "topic_words": topic_words_table(model),
+        "vocabulary": model.vocabulary.table,
+        "filtered_words": model.vocabulary.filtered,
+    }
+    for name, table in tables.items():
+        output.write_table(name, table)
+    facts = {
+        **model.facts,
+        "model_id": model.model_id,
+        "alpha": model.topics.alpha.tolist(),
+        "beta": model.topics.beta,
+        "names": dict(model.names),
+        "text_recipe": model.vocabulary.recipe.to_json(),
+    }
+    return output.commit(model.facts["fingerprint"], facts)
+
+
+def read_model(folder: Finished) -> Model:
+    manifest = folder.manifest
+    recipe = TextRecipe.from_json(manifest["text_recipe"])
+    vocabulary = Vocabulary(folder.table("vocabulary"), folder.table("filtered_words"), recipe)
+    cells = folder.table("topic_words")
+    words = pc.index_in(cells["word"], value_set=vocabulary.table["word"])
+    if words.null_count:
+        raise folder.damaged("topic_words has words that the vocabulary lacks")
+    columns = (column.to_numpy() for column in (words, cells["topic"], cells["count"]))
+    word_topic = Counts.of_cells(*columns, len(vocabulary))  # type: ignore[call-arg, arg-type]
+    model = Model(
+        Topics(word_topic, np.array(manifest["alpha"], np.float64), manifest["beta"]),
+        vocabulary,
+        {name: folder.table(name) for name in folder.table_names() if name not in _OWN_TABLES},
+        {name: value for name, value in manifest.items() if name not in _OWN_ENTRIES},
+        read_names(folder),
+    )
+    if model.model_id != manifest["model_id"]:
+        raise folder.damaged("its tables and priors don't match its model_id")
+    return model

@@ -1,0 +1,136 @@
+"""The training loop, the same for shards on threads and on a cluster."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from lda_spark.model.histograms import DocumentCounts
+from lda_spark.model.priors import learn_alpha, learn_beta
+from lda_spark.model.topics import Topics
+from lda_spark.sampling.conditional import Conditional
+from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
+from lda_spark.sampling.layout import Array
+from lda_spark.sampling.sweeps import Sweep
+from lda_spark.store.snapshots import RunState, Snapshots
+from lda_spark.training.merging import merge_labels
+from lda_spark.training.plan import Plan
+from lda_spark.training.scores import SCORES, score
+from lda_spark.training.shards import Shards, ShardsLostError
+
+HISTORY_SCHEMA = pa.schema(
+    {"iteration": pa.int32(), "topics": pa.int32()}
+    | dict.fromkeys(("seconds", "moved", "alpha_sum", "beta", *SCORES), pa.float64())
+)
+_MAX_FRUITLESS_RECOVERIES = 3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`topics` holds the corpus's own averaged counts, without the plan's prior."""
+
+    topics: Topics
+    history: pa.Table
+
+
+def fit(
+    shards: Shards,
+    plan: Plan,
+    snapshots: Snapshots | None = None,
+    on_iteration: Callable[[int], None] = lambda iteration: None,
+) -> Fit:
+    furthest = failures = 0
+    while True:
+        try:
+            chain = Chain(shards, plan, snapshots)
+            while chain.state.iteration < plan.schedule.iterations:
+                chain.advance()
+                on_iteration(chain.state.iteration)
+                if chain.state.iteration > furthest:
+                    furthest, failures = chain.state.iteration, 0
+            return chain.result()
+        except ShardsLostError as error:
+            failures += 1
+            if failures > _MAX_FRUITLESS_RECOVERIES:
+                raise
+            log.warning("Part of the sampler's state was lost (%s). Going back to redo it.", error)
+
+
+class Chain:
+    """A run from its last snapshot, or else from its start."""
+
+    def __init__(self, shards: Shards, plan: Plan, snapshots: Snapshots | None = None) -> None:
+        self._shards, self._plan, self._snapshots = shards, plan, snapshots
+        saved = snapshots.latest() if snapshots else None
+        if saved:
+            self.state, assignments = saved
+            log.info("Resuming after iteration %d.", self.state.iteration)
+            self.word_topic = shards.restore(assignments, self._topics)
+        else:
+            spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
+            self.state = RunState(np.append(plan.alpha, spare), plan.beta)
+            self.word_topic = shards.start(self._topics, plan.seed)
+        self._tokens = int(self.word_topic.values.sum())
+
+    @property
+    def _topics(self) -> int:
+        return len(self.state.alpha)
+
+    def advance(self) -> None:
+        started = time.perf_counter()
+        plan, state, schedule = self._plan, self.state, self._plan.schedule
+        state.iteration += 1
+        merges = state.iteration > schedule.merge_after and self._topics > plan.topics
+        labels = self._merge() if merges else None
+
+        counts, beta = self._with_prior(), state.beta * schedule.beta_factor(state.iteration)
+        conditional = Conditional(counts, counts.topic_totals(self._topics), state.alpha, beta)
+        sweep = Sweep(conditional, plan.kernel, plan.seed, state.iteration, labels)
+        deltas, moved = self._shards.sweep(sweep)
+        self.word_topic = add_counts([self.word_topic, *deltas], self._topics)
+
+        self._learn_priors()
+        if schedule.averages(state.iteration):
+            earlier = [state.summed] if state.summed else []
+            state.summed = add_counts([*earlier, self.word_topic], self._topics)
+            state.samples += 1
+        is_scored = schedule.scores(state.iteration)
+        state.history.append(
+            (score(self._shards, plan, state, self.word_topic) if is_scored else {})
+            | {"iteration": state.iteration, "topics": self._topics, "moved": moved / self._tokens}
+            | {"alpha_sum": math.fsum(state.alpha), "beta": beta}
+            | {"seconds": time.perf_counter() - started}
+        )
+        if self._snapshots and state.iteration < schedule.iterations:
+            self._snapshots.save_if_due(state, self._shards.save)
+
+    def result(self) -> Fit:
+        state = self.state
+        assert state.summed is not None
+        averaged = state.summed._replace(values=state.summed.values / state.samples)
+        history = pa.Table.from_pylist(state.history, HISTORY_SCHEMA)
+        return Fit(Topics(averaged, state.alpha, state.beta), history)
+
+    def _with_prior(self) -> Counts:
+        if self._plan.prior is None:
+            return self.word_topic
+        return weighted_sum([(self.word_topic, 1), (self._plan.prior, 1)], self._topics)
+
+    def _merge(self) -> Array:
+        plan = self._plan
+        labels = merge_labels(self._with_prior(), self._topics, plan.topics, plan.pinned_topics)
+        self.word_topic, self.state.alpha = self.word_topic.relabelled(labels), plan.alpha
+        return labels
+
+    def _learn_priors(self) -> None:
+        plan, state = self._plan, self.state
+        if plan.learn_alpha and plan.schedule.learns_alpha(state.iteration):
+            state.alpha = learn_alpha(state.alpha, self._shards.total(DocumentCounts.of))
+        if plan.learn_beta and plan.schedule.learns_beta(state.iteration):
+            state.beta = learn_beta(state.beta, self.word_topic, self._topics)

@@ -1,0 +1,64 @@
+"""Shards in this process, for a corpus too small to repay a Spark job per iteration."""
+
+import operator
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+
+from lda_spark.sampling.bags import Bags
+from lda_spark.sampling.blocks import Block, block_parts, make_block, ordered_parts
+from lda_spark.sampling.counts import Counts, add_counts
+from lda_spark.sampling.layout import Array
+from lda_spark.sampling.sweeps import Delta, Sweep
+from lda_spark.store.assignments import joined_by_key, read_assignments, write_assignments
+from lda_spark.store.locations import Location
+from lda_spark.training.shards import Sum
+
+
+class ThreadShards:
+    """`serial` keeps the corpus in one block, as the exact sampler needs."""
+
+    def __init__(self, bags: Bags, words: int, threads: int, serial: bool = False) -> None:
+        self._words = words
+        self._pool = ThreadPoolExecutor(threads)
+        parts = ordered_parts(bags, 1, len(bags)) if serial else block_parts(bags, words, threads)
+        self.blocks = list(self._pool.map(lambda part: make_block(part, words), parts))
+        self.assignments: list[Array] = []
+        shards = min(threads, len(self.blocks))
+        self._shards = [range(first, len(self.blocks), shards) for first in range(shards)]
+
+    def __enter__(self) -> "ThreadShards":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def start(self, topics: int, seed: int) -> Counts:
+        drawn = self._pool.map(lambda block: block.first_assignments(topics, seed), self.blocks)
+        return self._take_up(drawn, topics)
+
+    def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
+        sweep = sweep._replace(conditional=sweep.conditional.in_float32())
+
+        def sweep_shard(indices: range) -> tuple[Counts, int]:
+            delta = Delta(self._words, sweep.conditional.topics)
+            for i in indices:
+                self.assignments[i] = delta.sweep(self.blocks[i], self.assignments[i], sweep)
+            return delta.counts(), delta.moved
+
+        deltas, moved = zip(*self._pool.map(sweep_shard, self._shards), strict=True)
+        return list(deltas), sum(moved)
+
+    def total(self, measure: Callable[[Block, Array], Sum]) -> Sum:
+        return reduce(operator.add, self._pool.map(measure, self.blocks, self.assignments))
+
+    def save(self, folder: Location) -> None:
+        write_assignments(folder, map(Block.by_document, self.blocks, self.assignments))
+
+    def restore(self, folder: Location, topics: int) -> Counts:
+        saved = joined_by_key(read_assignments(folder))
+        return self._take_up((block.from_documents(saved) for block in self.blocks), topics)
+
+    def _take_up(self, assignments: Iterable[Array], topics: int) -> Counts:
+        self.assignments = list(assignments)
+        return add_counts(list(map(Block.tally, self.blocks, self.assignments)), topics)
