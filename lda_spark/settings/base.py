@@ -1,5 +1,6 @@
 """What all groups of settings share. A field `min_df` is the flag `--min-df`."""
 
+import difflib
 import os
 from collections.abc import Mapping
 from typing import Annotated, Any, Self, TypeVar
@@ -65,9 +66,11 @@ class Settings(BaseModel):
 
 
 def refuse_unknown(values: Mapping[str, Any], *groups: type[Settings]) -> None:
-    unknown = sorted(set(values).difference(*(group.model_fields for group in groups)))
-    if unknown:
-        raise UserError(f"There is no setting named {', '.join(unknown)}.")
+    known = [name for group in groups for name in group.model_fields]
+    if unknown := sorted(set(values).difference(known)):
+        close = difflib.get_close_matches(unknown[0], known, 1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise UserError(f"There is no setting named {', '.join(unknown)}.{hint}")
 
 
 def _describe(error: ValidationError) -> str:
