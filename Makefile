@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: help install java demo test lint bench
+.PHONY: help install java browser demo test lint bench
 
 help: ## List the targets
 	@grep -E '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 20
@@ -18,11 +18,18 @@ java:
 	@"$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -version 2>/dev/null || \
 		{ echo "Spark needs Java 17 or 21. Install a JDK, and put java on the PATH or set JAVA_HOME." >&2; exit 2; }
 
-demo: java install ## Train on the State of the Union addresses
-	$(BIN)/python jobs/demo_corpus.py demo/passages.parquet
-	$(BIN)/lda-spark train --input demo/passages.parquet --output demo/model --topics 20 --keep-columns year --overwrite
+# The report's tests drive Chromium. Root on Debian, as in CI, gets it installed.
+browser:
+	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || \
+		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; } || \
+		{ echo "The tests need Chromium. Put chromium on the PATH, or set CHROMIUM to its path or Chrome's." >&2; exit 2; }
 
-test: java install ## Run the tests
+demo: java install ## Train on the State of the Union addresses, and write demo/report.html
+	$(BIN)/python jobs/demo_corpus.py demo/passages.parquet
+	$(BIN)/lda-spark train --input demo/passages.parquet --output demo/model --topics 20 --keep-columns year,president --overwrite
+	$(BIN)/lda-spark report --model demo/model --input demo/passages.parquet --output demo/report.html --title "State of the Union" --overwrite
+
+test: java browser install ## Run the tests
 	$(BIN)/pytest -q
 
 lint: install ## Check style, types and layers

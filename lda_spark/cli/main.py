@@ -13,6 +13,8 @@ COMMANDS = (
     "topics",
     "infer",
     "generate",
+    "report",
+    "export",
 )
 
 

@@ -33,7 +33,8 @@ def takes(
         def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
             refuse_unknown({n: value for n, value in keywords.items() if n not in own}, *groups)
             given = signature.bind(*arguments, **keywords).arguments
-            if "documents" in own and not hasattr(given.get("documents"), "sparkSession"):
+            is_due = "documents" in own and given.get("documents") is not own["documents"].default
+            if is_due and not hasattr(given.get("documents"), "sparkSession"):
                 kind = type(given.get("documents"))
                 raise UserError(
                     f"{function.__name__} needs the documents as a Spark DataFrame, and got a "

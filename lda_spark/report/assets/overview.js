@@ -1,0 +1,58 @@
+// The run at a glance.
+
+function overviewView() {
+  const overTime = data.trends.find((trend) => trend.positions);
+  const zooming = topics.length > 40 && " Drag a box to zoom in.";
+  const mapHint = hint("Area is share, and topics with similar words lie close. Click one to open it.", zooming);
+  return [
+    tiles(data.facts),
+    data.warnings.length > 0 &&
+      element("section.warnings", {}, element("h2", {}, "Warnings"), element("ul", {}, data.warnings.map(listItem))),
+    overTime && bandCard(overTime),
+    columns(card("Map of the topics", mapHint, topicMap()), card("All topics", topicsTable())),
+    data.curves.length > 0 && card("Convergence", element("div.curves", {}, data.curves.map(curve))),
+    runCard(),
+  ];
+}
+
+const listItem = (text) => element("li", {}, text);
+
+function topicsTable() {
+  const largest = Math.max(...topics.map((topic) => topic.share));
+  const specs = [
+    { ...topicColumn((topic) => topic), key: (topic) => topic.id, rising: true },
+    {
+      title: "Share",
+      meaning: data.meanings.share,
+      cell: (topic) => measured(percent(topic.share), [topic.share / largest, topic.darkColour]),
+      key: (topic) => topic.share,
+    },
+    {
+      title: "Coherence",
+      meaning: data.meanings.coherence,
+      cell: (topic) => decimal(topic.coherence),
+      key: (topic) => topic.coherence,
+    },
+  ];
+  return table(topics, specs, 1, 20);
+}
+
+function curve({ title, meaning, x, y, format }) {
+  const layout = {
+    height: 190,
+    xaxis: axis({ showgrid: false, title: { text: "Iteration", standoff: 6, font: { size: 12 } } }),
+    yaxis: axis({ tickformat: format }),
+  };
+  const plot = lineChart(`${title} by iteration`, { x, y, hoverinfo: "x+y" }, layout);
+  return element("figure", {}, element("figcaption", {}, element("h3", {}, title), hint(meaning)), plot);
+}
+
+function runCard() {
+  const entry = ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, isolated(value)));
+  const section = ([title, entries]) => [element("h3", {}, title), element("dl.entries", {}, entries.map(entry))];
+  return card(
+    "The run",
+    data.notes.length > 0 && element("ul.notes", {}, data.notes.map(listItem)),
+    element("details", {}, element("summary", {}, "Counts, times and settings"), Object.entries(data.run).map(section)),
+  );
+}

@@ -1,0 +1,67 @@
+"""The typical documents, and the passage of each that best shows its topic."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lda_spark.model.model import Model
+
+SEARCHED_CHARACTERS = 5_000
+_BYTES = 420
+# From Thai on, scripts may run their words together.
+_SPACED_LETTER = r"[^\W\u0e00-\U0010ffff]"
+
+
+@dataclass(frozen=True)
+class TypicalDocument:
+    topic: int
+    id: str | None
+    """As text, since JavaScript's numbers would round a long one."""
+
+    weight: float
+
+
+def typical_documents(model: Model) -> list[TypicalDocument]:
+    """By topic, and the best first."""
+    return [
+        TypicalDocument(row["topic"], _as_text(id_), weight)
+        for row in model.tables["topics"].to_pylist()
+        for id_, weight in zip(
+            row.get("typical_documents", ()), row.get("typical_weights", ()), strict=True
+        )
+    ]
+
+
+def _as_text(id_: object) -> str | None:
+    return None if id_ is None else id_.hex() if isinstance(id_, bytes) else str(id_)
+
+
+def excerpt(text: str, words: Sequence[str]) -> list[str]:
+    """The stretch that is richest in the words, in pieces: every second one is such a word."""
+    text = " ".join(text.split())
+    # By bytes, since a Chinese character says about as much as three letters.
+    width = _BYTES * len(text) // max(1, len(text.encode()))
+    found = _find(text, words)
+    starts = [start for start, _ in found]
+    richest = max(
+        range(len(found)), key=lambda i: bisect_left(starts, starts[i] + width * 0.8) - i, default=0
+    )
+    start = max(0, min((starts[richest] if found else 0) - width // 8, len(text) - width))
+    end = min(len(text), start + width)
+    if start > 0:
+        start = max(start, text.find(" ", start, start + width // 8) + 1)
+    if end < len(text) and (space := text.rfind(" ", end - width // 10, end)) > 0:
+        end = space
+    cuts = [cut for span in found if start <= span[0] and span[1] <= end for cut in span]
+    pieces = [text[a:b] for a, b in zip([start, *cuts], [*cuts, end], strict=True)]
+    pieces[0] = "… " * (start > 0) + pieces[0]
+    pieces[-1] += " …" * (end < len(text))
+    return pieces
+
+
+def _find(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    choices = "|".join(re.escape(word).replace("_", "[_ ]") for word in longest_first) or "(?!)"
+    pattern = rf"(?<!{_SPACED_LETTER})(?:{choices})(?!{_SPACED_LETTER})"
+    return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]

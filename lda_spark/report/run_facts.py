@@ -1,0 +1,97 @@
+"""What the page says of the run: its figures, its settings and its convergence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lda_spark.model.model import Model
+from lda_spark.settings.base import flag
+
+MEANINGS = {
+    "share": "The part of all tokens that the topic holds.",
+    "coherence": "NPMI: how often the top words occur together, from -1 to 1. Higher is better.",
+    "exclusivity": "How far the top words belong to this topic alone, from 0 to 1.",
+    "distance": "How unlike the whole corpus the topic is, in nats. A vague topic is near 0.",
+    "perplexity": "How well the model predicts documents that it never saw. Lower is better.",
+}
+
+_MOST_POINTS = 1_000
+_LONGEST_LIST = 10
+# By the column of `history`: a title, a hint and d3's format for the axis.
+_CURVES = {
+    "perplexity": ("Training perplexity", "Should level off.", ",.4~r"),
+    "log_likelihood": ("Log-likelihood", "Of words and assignments.", ".4~s"),
+    "moved": ("Tokens that changed topic", "Levels off above zero.", ".0%"),
+    "beta": ("β", "The prior on topics' words.", ".3~r"),
+}
+
+
+def tile(label: str, value: float | None, form: str, meaning: str = "") -> list[dict[str, str]]:
+    """A figure to show, or none if it is missing."""
+    shown = {"label": label, "meaning": MEANINGS.get(meaning, "")}
+    return [] if value is None else [shown | {"value": format(value, form)}]
+
+
+def headline(model: Model) -> list[dict[str, str]]:
+    facts = model.facts
+    scores = facts.get("scores", {})
+    new = "New documents" if "parent" in facts and facts.get("generation") else "Documents"
+    return [
+        *tile("Topics", len(model.topics), ","),
+        *tile(new, facts.get("documents", {}).get("read"), ","),
+        *tile("Tokens", model.topics.totals.sum(), ",.0f"),
+        *tile("Vocabulary", len(model.vocabulary), ","),
+        *tile("Iterations", len(model.tables.get("history", ())) or None, ","),
+        *tile("Mean coherence", scores.get("coherence"), ".3f", "coherence"),
+        *tile("Held-out perplexity", scores.get("perplexity"), ",.0f", "perplexity"),
+        *tile("Sampling, seconds", facts.get("seconds", {}).get("sampling"), ",.1f"),
+    ]
+
+
+def details(model: Model) -> dict[str, list[tuple[str, str]]]:
+    facts, alpha = model.facts, model.topics.alpha
+    priors = {"α, least": alpha.min(), "α, greatest": alpha.max(), "β": model.topics.beta}
+    origin = {name: facts.get(name) for name in ("created", "parent", "generation", "kernel")}
+    sections: dict[str, Mapping[str, Any]] = {
+        "Model": {"id": model.model_id, **origin, **priors},
+        "Documents": facts.get("documents", {}),
+        "Scores": facts.get("scores", {}),
+        "Seconds": facts.get("seconds", {}),
+        "Settings": {flag(name): value for name, value in facts.get("settings", {}).items()},
+    }
+    listed = {
+        title: [
+            (name.replace("_", " "), _shown(value))
+            for name, value in entries.items()
+            if value is not None and _shown(value)
+        ]
+        for title, entries in sections.items()
+    }
+    return {title: entries for title, entries in listed.items() if entries}
+
+
+def curves(model: Model) -> list[dict[str, Any]]:
+    history = model.tables.get("history")
+    found = []
+    for column, (title, meaning, form) in _CURVES.items():
+        if history is None or column not in history.column_names:
+            continue
+        values = history[column].to_numpy().astype(np.float64)
+        rows = np.flatnonzero(np.isfinite(values))
+        if len(rows) > _MOST_POINTS:
+            rows = rows[np.linspace(0, len(rows) - 1, _MOST_POINTS, dtype=int)]
+        if len(set(values[rows])) > 1:
+            points = {"x": history["iteration"].take(rows).to_pylist(), "y": values[rows].tolist()}
+            found.append({"title": title, "meaning": meaning, "format": form, **points})
+    return found
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_shown, value[:_LONGEST_LIST])) + " …" * (len(value) > _LONGEST_LIST)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) > 1e3 else f"{value:.4g}"
+    return str(value)
