@@ -98,6 +98,7 @@ def run_mallet(trial: Trial) -> Progress:
                 yield clock.seconds, Topics.from_counts(_read_counts(counts, trial), alpha, BETA)
         finally:
             gateway.shutdown()
+            gateway.java_process.kill()
 
 
 def _read_counts(path: str, trial: Trial) -> np.ndarray:

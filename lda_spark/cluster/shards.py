@@ -116,7 +116,8 @@ class SparkShards:
         self, inputs: RDD[Any], task: Callable[[Iterator[Any]], tasks.Output], topics: int
     ) -> tuple[list[Counts], int]:
         """Make the task's output the state, and return its deltas."""
-        state, tags = Tagged.of(inputs, task).checkpointed(), len(self._cuts)
+        tags = len(self._cuts)
+        state = Tagged.of(inputs, task).checkpointed(tags)
         deltas, outdated = state.only(range(1, tags), tags), state
         try:
             with _noticing_losses():

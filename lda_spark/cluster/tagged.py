@@ -59,10 +59,12 @@ class Tagged:
         self.pairs.persist(jvm.org.apache.spark.storage.StorageLevel.MEMORY_AND_DISK())
         return self
 
-    def checkpointed(self) -> "Tagged":
+    def checkpointed(self, tags: int) -> "Tagged":
         """Kept, and cut from its lineage once computed. It then dies with its executor."""
-        self.kept().pairs.rdd().localCheckpoint()
-        return self
+        # A filter's RDD lets go of its parent at a checkpoint, which a PairwiseRDD never does.
+        cut = self.only(range(tags), tags).kept()
+        cut.pairs.rdd().localCheckpoint()
+        return cut
 
     def release(self) -> None:
         self.pairs.unpersist(False)

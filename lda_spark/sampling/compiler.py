@@ -30,5 +30,5 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A named part of a kernel, callable from kernels alone."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    compiled = numba.njit(inline="always", **_OPTIONS)(function)
     return cast(Function, compiled)

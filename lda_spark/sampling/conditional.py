@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lda_spark.sampling import streams
-from lda_spark.sampling.compiler import step
+from lda_spark.sampling.compiler import ONE, step
 from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.layout import Array, lane_row
-from lda_spark.sampling.streams import STRIDE
 
-_mix = step(streams.mix)
-_UNIT = np.float32(2**-24)
+UNIT = np.float32(2**-24)
+_LOW_BITS = np.uint64(40)
+# From Steele and Vigna's tables of spectrally good multipliers.
+_MULTIPLIER = np.uint64(0xD1342543DE82EF95)
 
 
 class Conditional(NamedTuple):
@@ -59,8 +59,11 @@ class TopicRows(NamedTuple):
 
 
 @step
-def next_fraction(states: Array, document: int) -> Any:
-    """The next float32 in [0, 1) from the document's own stream."""
-    state = states[document] + STRIDE
+def next_draw(states: Array, document: int) -> Any:
+    """The next number below 2^24 in the document's stream. Times `UNIT`, it is a fraction.
+
+    A stream is the top bits of a congruential generator, started from a keyed hash in each sweep.
+    """
+    state = states[document] * _MULTIPLIER + ONE
     states[document] = state
-    return np.float32(np.int32(_mix(state) >> np.uint64(40))) * _UNIT
+    return np.uint32(state >> _LOW_BITS)

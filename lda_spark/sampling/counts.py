@@ -17,7 +17,14 @@ from lda_spark.sampling.layout import (
     padded,
     take_runs,
 )
-from lda_spark.sampling.vectors import int64_at, lowest_bit, non_zero_bits, uint16_at, uint32_at
+from lda_spark.sampling.vectors import (
+    following,
+    int64_at,
+    lowest_bit,
+    non_zero_bits,
+    uint16_at,
+    uint32_at,
+)
 
 _TYPES = (np.uint32, np.uint16, np.int64)
 _STEPS = float(2**16)
@@ -136,7 +143,7 @@ def _add(parts: Array, row: Array, offsets: Array, topics: Array, values: Array)
             cell, end = np.uint64(bounds[word]), np.uint64(bounds[word + 1])
             while cell < end:
                 row[columns[cell]] += amounts[cell * step]
-                cell += ONE
+                cell = following(cell)
         first = 0
         while first < len(row):
             bits = non_zero_bits(row, first)

@@ -4,7 +4,7 @@ import numpy as np
 
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.compiler import kernel
-from lda_spark.sampling.conditional import Conditional, next_fraction
+from lda_spark.sampling.conditional import UNIT, Conditional, next_draw
 from lda_spark.sampling.layout import Array, owners_of
 
 
@@ -42,7 +42,7 @@ def _sweep(
             phi = (word_topic[word, k] + beta) / (topic_totals[k] + beta_sum)
             total += (doc_topic[document, k] + alpha[k]) * phi
             cumulative[k] = total
-        target, topic = next_fraction(states, document) * total, np.int64(0)
+        target, topic = next_draw(states, document) * UNIT * total, np.int64(0)
         while cumulative[topic] <= target:
             topic += 1
 

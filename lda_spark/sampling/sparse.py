@@ -11,12 +11,13 @@ import numpy as np
 
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
-from lda_spark.sampling.conditional import Conditional, TopicRows, next_fraction
+from lda_spark.sampling.conditional import UNIT, Conditional, TopicRows, next_draw
 from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.layout import LANES, Array, aligned_zeros, offsets_of, padded
 from lda_spark.sampling.vectors import (
     first_above,
     first_equal,
+    following,
     load,
     look_up,
     prefetch,
@@ -26,6 +27,7 @@ from lda_spark.sampling.vectors import (
 )
 
 _VECTOR = np.uint64(LANES)
+_LAST_LANE = np.uint64(LANES - 1)
 _AHEAD = np.uint64(4)
 
 
@@ -99,7 +101,7 @@ def _fill_lists(
             slots[topic], lists.topics[slot] = slot + ONE, topic
             lists.counts[slot] += 1
             end += np.uint64(is_new)
-            position += ONE
+            position = following(position)
         lists.sizes[document] = end - start
 
 
@@ -127,7 +129,7 @@ def _sweep(
             phi[topic], places[topic] = (count + rows.beta) * rows.scale[topic], place
             mass = np.float64(count * rows.scale[topic]) * rows.alpha[topic]
             word_mass[place + ONE] = word_mass[place] + mass
-            place += ONE
+            place = following(place)
 
         while token < word_end:
             _prefetch_list(lists, documents[token + _AHEAD if token + _AHEAD < last else last])
@@ -142,7 +144,7 @@ def _sweep(
                 store(running, slot - start, sums)
                 lane = first_equal(lists.topics, slot, own)
                 own_slot = slot + np.uint64(lane) if lane < LANES else own_slot
-                slot += _VECTOR
+                slot = following(slot + _LAST_LANE)
             phi[own] = whole_phi
             store(lanes, LANES, running_sums(sums))
 
@@ -151,7 +153,7 @@ def _sweep(
             document_end = own_end + lanes[2 * LANES - 1]
             word_end_mass = document_end + _mass_without(word_mass, cells, place)
             total = word_end_mass + _mass_without(smoothing_mass, topics, own)
-            target, drawn = next_fraction(states, document) * total, own
+            target, drawn = next_draw(states, document) * UNIT * total, own
             if target >= own_end:
                 if target < document_end:
                     slot = start + _find_slot(running, lanes, end - start, target - own_end)
@@ -169,10 +171,10 @@ def _sweep(
             new[token] = drawn
             token += ONE
 
-        while cells:
-            cells -= ONE
-            topic = word_topic.topics[first + cells]
-            phi[topic] = rows.beta * rows.scale[topic]
+        place = ZERO
+        while place < cells:
+            topic = word_topic.topics[first + place]
+            phi[topic], place = rows.beta * rows.scale[topic], following(place)
 
 
 @step
@@ -208,7 +210,7 @@ def _find_slot(running: Array, lanes: Array, size: int, target: float) -> int:
     rest, slot, passed = target - lanes[_VECTOR - ONE + lane], lane, ZERO
     while slot < size:
         passed += np.uint64(running[slot] <= rest)
-        slot += _VECTOR
+        slot = following(slot + _LAST_LANE)
     return lane + passed * _VECTOR  # type: ignore[return-value]
 
 
@@ -219,7 +221,7 @@ def _slot_of(lists: _Lists, start: int, end: int, topic: int) -> int:
     while start < end:
         lane = first_equal(lists.topics, start, topic)
         found = start + np.uint64(lane) if lane < LANES else found
-        start += _VECTOR
+        start = following(start + _LAST_LANE)
     return found
 
 

@@ -11,9 +11,9 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.extending import lower_builtin, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, register_model, type_callable
 
-from lda_spark.sampling.layout import LANES, SCAN_WIDTH
+from lda_spark.sampling.layout import CACHE_LINE, LANES, SCAN_WIDTH
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -44,9 +44,10 @@ class _Emitter:
         return getattr(self.builder, name)
 
     def address(self, array: Any, index: Any, lanes: int = LANES) -> Any:
-        array_type, value = array
+        array_type, data = array
         element = self.context.get_data_type(array_type.dtype)
-        data = self.context.make_array(array_type)(self.context, self.builder, value).data
+        if isinstance(array_type, types.Array):
+            data = self.context.make_array(array_type)(self.context, self.builder, data).data
         return self.bitcast(self.gep(data, [index]), ir.VectorType(element, lanes).as_pointer())
 
     def read(self, array: Any, index: Any, lanes: int = LANES) -> Any:
@@ -97,7 +98,7 @@ def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], 
             return context.get_dummy_value() if result == types.void else emitted
 
         operation.__name__, operation.__doc__ = emit.__name__, emit.__doc__
-        type_callable(operation)(lambda _: lambda a, b=None, c=None, d=None: result)
+        type_callable(operation)(lambda _: lambda a=None, b=None, c=None, d=None: result)
         lower_builtin(operation, types.VarArg(types.Any))(generate)
         return operation
 
@@ -121,6 +122,11 @@ _define_arithmetic(operator.truediv, "fdiv")
 def splat(emit: _Emitter, value: Any) -> Any:
     """`value` in every lane."""
     return emit.splat(value)
+
+
+@_operation(_VECTOR)
+def lane_numbers(emit: _Emitter) -> Any:
+    return ir.Constant(_FLOATS, list(map(float, range(LANES))))
 
 
 @_operation(_VECTOR, None, types.int64)
@@ -216,6 +222,28 @@ def prefetch(emit: _Emitter, array: Any, index: Any) -> None:
     """Start to fetch the cache line of the flat `index`."""
     address = emit.bitcast(emit.address(array, index), cgutils.voidptr_t)
     emit.call_llvm("llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+
+@_operation(types.uint64, types.uint64)
+def following(emit: _Emitter, index: Any) -> Any:
+    """`index + 1`, hidden from LLVM. Unrolling a short loop costs time to compile and to run."""
+    signature = ir.FunctionType(_I64, [_I64])
+    return emit.asm(signature, "", "=r,0", [emit.add(index, _I64(1))], side_effect=False)
+
+
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def on_stack(_: Any, size: Any, kind: Any) -> Any:
+    """Aligned zeros of a numpy type, as many as a constant says. They alias nothing."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        element = context.get_data_type(kind.dtype)
+        with builder.goto_entry_block():
+            items = builder.alloca(ir.ArrayType(element, size.literal_value))
+        items.align = CACHE_LINE
+        cgutils.memset(builder, items, _I64(size.literal_value * kind.dtype.bitwidth // 8), 0)
+        return builder.bitcast(items, element.as_pointer())
+
+    return types.CPointer(kind.dtype)(size, kind), generate
 
 
 def _pointer_cast(element: Any) -> Any:
