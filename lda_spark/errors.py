@@ -1,8 +1,13 @@
 """The failures that the command line reports in one plain message."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MARKED = re.compile(r"<lda-spark>(.*?)</lda-spark>", re.DOTALL)
+_LOGIN = re.compile(r"(?<=://)[^/\s:@]*:[^\s@]*@|(?<=:thin:)[^\s@]+@")
+_SECRET_NAME = r"pass|pwd|secret|token|key|sig|credential|auth"
+_PARAMETER = re.compile(rf"(?i)([?&;][\w.-]*(?:{_SECRET_NAME})[\w.-]*=)[^&;\s]+")
 
 
 class UserError(Exception):
@@ -10,7 +15,11 @@ class UserError(Exception):
 
 
 class GateError(Exception):
-    """A quality gate failed. Exit status 3."""
+    """A quality gate failed. Exit status 3. `metrics` is what it measured."""
+
+    def __init__(self, message: str, metrics: dict[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.metrics = metrics or {}
 
 
 class TaskError(Exception):
@@ -27,3 +36,22 @@ def find_user_error(error: BaseException) -> UserError | None:
     """The user's mistake behind `error`, if a task reported one."""
     found = _MARKED.search(str(error))
     return UserError(found[1]) if found else None
+
+
+@contextmanager
+def user_errors() -> Iterator[None]:
+    """Raise a mistake that a task reports as the `UserError` that it is."""
+    try:
+        yield
+    except Exception as error:
+        if mistake := find_user_error(error):
+            raise mistake from None
+        raise
+
+
+def without_credentials(text: str, options: Iterable[tuple[str, str]] = ()) -> str:
+    """The text less the logins and secret parameters of its URLs, and any secret option's value."""
+    for key, value in options:
+        if value and re.search(_SECRET_NAME, key, re.IGNORECASE):
+            text = text.replace(value, "***")
+    return _PARAMETER.sub(r"\1***", _LOGIN.sub("", text))

@@ -2,16 +2,21 @@
 
 import logging
 import sys
+import traceback
 from collections.abc import Sequence
+from typing import Any
 
 from lda_spark.cli.arguments import parse
-from lda_spark.errors import GateError, UserError, find_user_error
+from lda_spark.errors import GateError, UserError, find_user_error, without_credentials
+from lda_spark.settings.source import SourceSettings
 
 # Each is a module of this package with a docstring, `SETTINGS`, `REQUIRED` and `run`.
 COMMANDS = (
     "train",
     "topics",
     "infer",
+    "evaluate",
+    "select",
     "generate",
     "report",
     "export",
@@ -22,8 +27,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("lda_spark")
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    handler.addFilter(lambda record: not hasattr(record, "in_summary"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    values: dict[str, Any] = {}
     try:
         command, values = parse(COMMANDS, sys.argv[1:] if arguments is None else arguments)
         command.run(values)
@@ -38,7 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if mistake := find_user_error(error):
             return _fail(mistake, 2)
-        raise
+        options = SourceSettings.pick(values).options if "read_option" in values else {}
+        return _fail(without_credentials(traceback.format_exc(), options.items()), 1)
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
@@ -46,5 +54,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: object, status: int) -> int:
-    print(f"lda-spark: {message}", file=sys.stderr)
+    print(without_credentials(f"lda-spark: {message}"), file=sys.stderr)
     return status

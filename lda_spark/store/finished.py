@@ -1,23 +1,58 @@
 """Reading a finished output: its manifest, and only the files that the manifest lists."""
 
 import json
+import re
+import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
 from lda_spark.errors import UserError
+from lda_spark.store.digests import digest
 from lda_spark.store.locations import Location
 from lda_spark.store.tables import parquet_table
+from lda_spark.store.whole_files import read_json
 
 FORMAT_VERSION = 1
 PRODUCER = "lda-spark"
 MODEL = "model"
 
+PART_FILE = re.compile(r"(\w+/)?part-lda[0-9a-f]{12}-\d{5,}\.\w+")
+"""The path of every file that a manifest lists. The hexadecimal part names the run."""
+
+COMMIT_ENTRIES = {
+    "producer": str,
+    "kind": str,
+    "format_version": int,
+    "release": str,
+    "run": str,
+    "files": dict,
+    "crc32": dict,
+    "checksum": str,
+}
+"""What a manifest says of its folder, beside what it says of the result."""
+
+_REQUIRED = COMMIT_ENTRIES | {"settings": dict, "fingerprint": str}
+
+
+class DamagedError(UserError):
+    def __init__(self, location: Location, reason: str) -> None:
+        super().__init__(
+            f"{location} is damaged: {reason}. Restore it, or make it again with --overwrite."
+        )
+
 
 def manifest_name(kind: str) -> str:
     """Parquet readers skip a name with an underscore, so such a folder can itself be a table."""
     return "manifest.json" if kind == MODEL else "_manifest.json"
+
+
+def sealed(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """The manifest as JSON holds it, with the checksum of its other entries."""
+    entries = json.loads(json.dumps({k: v for k, v in manifest.items() if k != "checksum"}))
+    return {**entries, "checksum": digest(json.dumps(entries, sort_keys=True))}
 
 
 @dataclass(frozen=True)
@@ -29,12 +64,14 @@ class Finished:
         return sorted({path.rpartition("/")[0] for path in self.manifest["files"]})
 
     def table_files(self, name: str) -> list[Location]:
-        paths = (path for path in self.manifest["files"] if path.rpartition("/")[0] == name)
-        return [self.location / path for path in paths]
+        return [self.location / path for path in self._paths(name)]
 
     def table(self, name: str) -> pa.Table:
+        if not self._paths(name):
+            raise self.damaged(f"it has no table {name}")
+        contents = list(map(self._read, self._paths(name)))
         try:
-            return pa.concat_tables(parquet_table(file.read()) for file in self.table_files(name))
+            return pa.concat_tables(map(parquet_table, contents))
         except (OSError, pa.ArrowException) as error:
             raise self.damaged(f"its table {name} can't be read ({error})") from None
 
@@ -44,26 +81,50 @@ class Finished:
             if present.get(path) != size:
                 raise self.damaged(f"{path} is {'changed' if path in present else 'missing'}")
 
+    def check_contents(self) -> None:
+        """Also read the files that have a checksum: all but those that Spark wrote."""
+        self.check_files()
+        for path in self.manifest["crc32"]:
+            self._read(path)
+
     def damaged(self, reason: str) -> UserError:
-        return UserError(f"{self.location} is damaged: {reason}. Restore it, or make it again.")
+        now = find_finished(self.location, self.manifest["kind"])
+        if now and now.manifest["run"] != self.manifest["run"]:
+            return UserError(f"{self.location} was overwritten while it was being read. Try again.")
+        return DamagedError(self.location, reason)
+
+    def _paths(self, table: str) -> list[str]:
+        return [path for path in self.manifest["files"] if path.rpartition("/")[0] == table]
+
+    def _read(self, path: str) -> bytes:
+        try:
+            data = (self.location / path).read()
+        except FileNotFoundError:
+            raise self.damaged(f"{path} is missing") from None
+        if self.manifest["crc32"].get(path) not in (None, zlib.crc32(data)):
+            raise self.damaged(f"{path} is changed")
+        return data
 
 
 def find_finished(location: Location, kind: str) -> Finished | None:
     """The output of this kind that was committed here, if there is one."""
-    file = location / manifest_name(kind)
-    if not location.is_folder() or not file.exists():
+    if not location.is_folder():
         return None
+    name = manifest_name(kind)
     try:
-        manifest = json.loads(file.read())
+        manifest = read_json(location / name)
     except ValueError:
-        raise UserError(f"{file} is damaged, or isn't from lda-spark.") from None
+        raise DamagedError(location, f"{name} isn't JSON") from None
     if not isinstance(manifest, dict) or manifest.get("producer") != PRODUCER:
         return None
-    if manifest["format_version"] > FORMAT_VERSION:
+    version = manifest.get("format_version")
+    if isinstance(version, int | float) and version > FORMAT_VERSION:
         raise UserError(
-            f"{location} has format version {manifest['format_version']}, and this release reads "
-            f"up to {FORMAT_VERSION}. Upgrade lda-spark."
+            f"{location} has format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade lda-spark."
         )
+    if fault := _fault_of(manifest):
+        raise DamagedError(location, f"{name} {fault}")
     return Finished(location, manifest) if manifest["kind"] == kind else None
 
 
@@ -76,3 +137,15 @@ def open_model(location: Location) -> Finished:
         raise UserError(f"--model: {location} {problem}.")
     finished.check_files()
     return finished
+
+
+def _fault_of(manifest: dict[str, Any]) -> str | None:
+    for name, kind in _REQUIRED.items():
+        if not isinstance(manifest.get(name), kind):
+            return f"lacks a valid entry {name!r}"
+    for path in (*manifest["files"], *manifest["crc32"]):
+        if not PART_FILE.fullmatch(path):
+            return f"lists {path!r}, which can't be one of its files"
+    if sealed(manifest)["checksum"] != manifest["checksum"]:
+        return "was changed after it was written"
+    return None

@@ -1,15 +1,20 @@
 """The small file interface that the store is written over, and its local form."""
 
+import errno
 import os
 import re
 import shutil
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 
 class Location(ABC):
     """A file or a folder. `str()` gives a path fit to show. Failures are `OSError`s."""
+
+    replaces_in_one_step: ClassVar[bool] = False
+    """Whether `move_to` atomically replaces a file."""
 
     @property
     @abstractmethod
@@ -20,6 +25,14 @@ class Location(ABC):
     def pattern(self) -> str:
         """For Spark to read, which takes every path for a glob."""
         return re.sub(r"([][{}*?\\])", r"\\\1", self.uri)
+
+    @property
+    def name(self) -> str:
+        return self.uri.rpartition("/")[2]
+
+    @property
+    @abstractmethod
+    def parent(self) -> Self: ...
 
     @abstractmethod
     def __truediv__(self, name: str) -> Self: ...
@@ -47,11 +60,15 @@ class Location(ABC):
 
     @abstractmethod
     def move_to(self, target: Self) -> None:
-        """Move this file, in place of any at `target`."""
+        """Move this file to a free name. `whole_files` replaces a file."""
 
     @abstractmethod
     def delete(self) -> None:
         """With all that is in it. A missing one is no error."""
+
+    @abstractmethod
+    def delete_if_empty(self) -> None:
+        """Never fails, and never takes a file with it."""
 
 
 def local_path(path: str) -> str | None:
@@ -62,6 +79,8 @@ def local_path(path: str) -> str | None:
 
 
 class LocalLocation(Location):
+    replaces_in_one_step = True
+
     def __init__(self, path: str | Path) -> None:
         self.path = Path(os.path.abspath(path))
 
@@ -73,6 +92,10 @@ class LocalLocation(Location):
         # Hadoop takes the path as it stands, without percent-decoding.
         return f"file://{self.path}"
 
+    @property
+    def parent(self) -> Self:
+        return type(self)(self.path.parent)
+
     def __truediv__(self, name: str) -> Self:
         return type(self)(self.path / name)
 
@@ -83,8 +106,12 @@ class LocalLocation(Location):
         return self.path.is_dir()
 
     def files(self) -> dict[str, int]:
-        found = (path for path in self.path.rglob("*") if path.is_file())
-        return {path.relative_to(self.path).as_posix(): path.stat().st_size for path in found}
+        sizes = {}
+        for folder, _, names in os.walk(self.path):
+            for path in (Path(folder, name) for name in names):
+                with suppress(FileNotFoundError):  # Another run has just deleted it.
+                    sizes[path.relative_to(self.path).as_posix()] = path.stat().st_size
+        return sizes
 
     def children(self) -> list[str]:
         return sorted(os.listdir(self.path)) if self.is_folder() else []
@@ -94,17 +121,33 @@ class LocalLocation(Location):
 
     def write(self, data: bytes) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.path.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        self.path.write_bytes(data)
+        _flush(self.path)
 
     def move_to(self, target: Self) -> None:
         target.path.parent.mkdir(parents=True, exist_ok=True)
+        _flush(self.path)
         self.path.replace(target.path)
+        _flush(target.path.parent)
 
     def delete(self) -> None:
         if self.is_folder():
             shutil.rmtree(self.path, ignore_errors=True)
         else:
             self.path.unlink(missing_ok=True)
+
+    def delete_if_empty(self) -> None:
+        with suppress(OSError):
+            self.path.rmdir()
+
+
+def _flush(path: Path) -> None:
+    """So that a commit outlasts a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some mounts have no such thing.
+            raise
+    finally:
+        os.close(descriptor)

@@ -1,46 +1,26 @@
 """A model as the tables and manifest of its folder, and back."""
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from lda_spark.model.model import Model
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import owners_of
-from lda_spark.store.finished import Finished
+from lda_spark.store.finished import COMMIT_ENTRIES, Finished
 from lda_spark.store.names import read_names
 from lda_spark.store.output import Output
 from lda_spark.text.recipe import TextRecipe
 
 DOC_TOPICS = "doc_topics"
 _OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", DOC_TOPICS)
-_OWN_ENTRIES = ("producer", "kind", "format_version", "files", "names", "text_recipe")
-
-
-def topic_words_table(model: Model) -> pa.Table:
-    starts, words, counts = model.topics.ranked
-    topics = owners_of(starts, np.int32)
-    spellings = pa.DictionaryArray.from_arrays(
-        words, model.vocabulary.table["word"].combine_chunks()
-    )
-    probabilities = model.topics.probabilities(counts, topics)
-    return pa.table(
-        {"topic": topics, "word": spellings, "count": counts, "probability": probabilities}
-    )
+_OWN_ENTRIES = (*COMMIT_ENTRIES, "names", "text_recipe")
 
 
 def write_model(model: Model, output: Output) -> Finished:
     """Commit the model, with any doc_topics table that is already staged."""
-    tables = {
-        **model.tables,
-        "topic_words": topic_words_table(model),
-        "vocabulary": model.vocabulary.table,
-        "filtered_words": model.vocabulary.filtered,
-    }
-    for name, table in tables.items():
-        output.write_table(name, table)
+    for name in model.table_names:
+        output.write_table(name, model.table(name))
     facts = {
         **model.facts,
         "model_id": model.model_id,
@@ -53,6 +33,13 @@ def write_model(model: Model, output: Output) -> Finished:
 
 
 def read_model(folder: Finished) -> Model:
+    try:
+        return _model_of(folder)
+    except (LookupError, TypeError, ValueError) as error:
+        raise folder.damaged(f"it lacks a model's entries or columns ({error!r})") from None
+
+
+def _model_of(folder: Finished) -> Model:
     manifest = folder.manifest
     recipe = TextRecipe.from_json(manifest["text_recipe"])
     vocabulary = Vocabulary(folder.table("vocabulary"), folder.table("filtered_words"), recipe)

@@ -1,19 +1,25 @@
 """Snapshots of a run, from which it goes on to the very model that it would have reached."""
 
 import json
+import logging
 import time
 import uuid
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+
+import numpy as np
 
 from lda_spark.sampling.counts import Counts, PackedCounts
 from lda_spark.sampling.layout import Array
 from lda_spark.store.arrays import from_bytes, to_bytes
 from lda_spark.store.locations import Location
 
-_STATE, _ARRAYS, _ASSIGNMENTS = "state.json", "arrays.npz", "assignments"
+_STATE, _ASSIGNMENTS = "state.npz", "assignments"
 _LEAST_SECONDS = 60
 _RUN_TO_COST = 25
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -29,6 +35,32 @@ class RunState:
 
     history: list[dict[str, float]] = field(default_factory=list)
 
+    def to_bytes(self) -> bytes:
+        names = {entry.name for entry in fields(self)} - {"alpha", "summed"}
+        numbers = json.dumps({name: getattr(self, name) for name in names}).encode()
+        summed = self.summed.packed() if self.summed else ()
+        return to_bytes([np.frombuffer(numbers, np.uint8), self.alpha, *summed])
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "RunState":
+        numbers, alpha, *summed = from_bytes(data)
+        counts = PackedCounts(*summed).unpacked() if summed else None
+        return RunState(alpha=alpha, summed=counts, **json.loads(numbers.tobytes()))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All of its arrays carry a checksum, so a damaged one fails when it is read."""
+
+    folder: Location
+
+    @property
+    def assignments(self) -> Location:
+        return self.folder / _ASSIGNMENTS
+
+    def state(self) -> RunState:
+        return RunState.from_bytes((self.folder / _STATE).read())
+
 
 class Snapshots:
     """`folder` belongs to one corpus and one set of settings."""
@@ -37,35 +69,42 @@ class Snapshots:
         self._folder, self._seconds = folder, seconds
         self._due = time.monotonic() + (_LEAST_SECONDS if seconds is None else seconds)
 
-    def latest(self) -> tuple[RunState, Location] | None:
-        """The state, and the folder of the assignments."""
+    def __iter__(self) -> Iterator[Snapshot]:
+        """The newest first, without those whose writer was killed before it came to the state."""
         for name in reversed(self._folder.children()):
-            snapshot = self._folder / name
-            try:
-                numbers = json.loads((snapshot / _STATE).read())
-            except (FileNotFoundError, ValueError):
-                continue  # Its writer was killed.
-            alpha, *summed = from_bytes((snapshot / _ARRAYS).read())
-            counts = PackedCounts(*summed).unpacked() if summed else None
-            return RunState(alpha=alpha, summed=counts, **numbers), snapshot / _ASSIGNMENTS
-        return None
+            if (self._folder / name / _STATE).exists():
+                yield Snapshot(self._folder / name)
 
     def save_if_due(self, state: RunState, save_assignments: Callable[[Location], None]) -> None:
+        """A snapshot that can't be written is no reason to stop."""
         started = time.monotonic()
         if started < self._due:
             return
-        earlier = self._folder.children()
-        snapshot = self._folder / f"{state.iteration:07d}-{uuid.uuid4().hex[:8]}"
-        save_assignments(snapshot / _ASSIGNMENTS)
-        summed = state.summed.packed() if state.summed else ()
-        (snapshot / _ARRAYS).write(to_bytes([state.alpha, *summed]))
-        numbers = {
-            name: getattr(state, name) for name in ("beta", "iteration", "samples", "history")
-        }
-        (snapshot / _STATE).write(json.dumps(numbers).encode())
-        for name in earlier:
-            (self._folder / name / _STATE).delete()
-            (self._folder / name).delete()
+        try:
+            self._save(state, save_assignments)
+        except OSError as error:
+            log.warning("The run goes on without this snapshot: %s", error)
+        else:
+            cost = time.monotonic() - started
+            log.info("Saved a snapshot after iteration %d in %.2f s.", state.iteration, cost)
         now = time.monotonic()
         spacing = max(_LEAST_SECONDS, _RUN_TO_COST * (now - started))
         self._due = now + (spacing if self._seconds is None else self._seconds)
+
+    def _save(self, state: RunState, save_assignments: Callable[[Location], None]) -> None:
+        earlier = self._folder.children()
+        snapshot = Snapshot(self._folder / f"{state.iteration:07d}-{uuid.uuid4().hex[:8]}")
+        try:
+            save_assignments(snapshot.assignments)
+            (snapshot.folder / _STATE).write(state.to_bytes())
+        except Exception:
+            _discard(snapshot.folder)
+            raise
+        for name in earlier:
+            _discard(self._folder / name)
+
+
+def _discard(snapshot: Location) -> None:
+    with suppress(OSError):
+        (snapshot / _STATE).delete()
+        snapshot.delete()

@@ -16,7 +16,7 @@ from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
 from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Sweep
-from lda_spark.store.snapshots import RunState, Snapshots
+from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.merging import merge_labels
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
@@ -67,16 +67,23 @@ class Chain:
 
     def __init__(self, shards: Shards, plan: Plan, snapshots: Snapshots | None = None) -> None:
         self._shards, self._plan, self._snapshots = shards, plan, snapshots
-        saved = snapshots.latest() if snapshots else None
-        if saved:
-            self.state, assignments = saved
-            log.info("Resuming after iteration %d.", self.state.iteration)
-            self.word_topic = shards.restore(assignments, self._topics)
-        else:
+        if not any(map(self._resume, snapshots or ())):
             spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
             self.state = RunState(np.append(plan.alpha, spare), plan.beta)
             self.word_topic = shards.start(self._topics, plan.seed)
         self._tokens = int(self.word_topic.values.sum())
+
+    def _resume(self, snapshot: Snapshot) -> bool:
+        try:
+            self.state: RunState = snapshot.state()
+            self.word_topic: Counts = self._shards.restore(snapshot.assignments, self._topics)
+        except ShardsLostError:
+            raise
+        except Exception as error:  # Damage takes many forms, and none need cost more than time.
+            log.warning("%s can't be resumed (%s).", snapshot.folder, type(error).__name__)
+            return False
+        log.info("Resuming after iteration %d.", self.state.iteration)
+        return True
 
     @property
     def _topics(self) -> int:

@@ -11,10 +11,11 @@ from lda_spark.corpus.documents import select_documents
 from lda_spark.corpus.fingerprints import rows_fingerprint
 from lda_spark.corpus.scoring import score_documents
 from lda_spark.model.model import Model
-from lda_spark.settings.base import refuse_unknown
 from lda_spark.settings.groups import INFER, INFER_RESULT
+from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import DocTopicsSettings, OutputSettings
 from lda_spark.settings.source import ColumnSettings
+from lda_spark.store.digests import digest
 from lda_spark.workflows.loading import load_model
 from lda_spark.workflows.outputs import open_output, read_table, request_of, stage_frame
 
@@ -23,6 +24,7 @@ KIND = "doc_topics"
 log = logging.getLogger(__name__)
 
 
+@takes(*INFER)
 def infer(
     model: Model | str | os.PathLike[str], documents: DataFrame, **settings: Any
 ) -> DataFrame:
@@ -30,20 +32,22 @@ def infer(
 
     The settings are the flags of `lda-spark infer`, such as `top_topics=3`.
     """
-    refuse_unknown(settings, *INFER)
     spark = documents.sparkSession
     loaded = load_model(model, spark)
     request = request_of([group.pick(settings) for group in INFER_RESULT])
     request["model"] = loaded.model_id
+    # The model's id leaves out what else shapes the table.
+    request["text_recipe"] = digest(loaded.vocabulary.recipe.to_json())
+    request["names"] = dict(sorted(loaded.names.items()))
     selected = select_documents(documents, ColumnSettings.pick(settings))
-    scored = score_documents(selected, loaded, DocTopicsSettings.pick(settings))
-    with open_output(spark, OutputSettings.pick(settings), KIND, request) as output:
+    doc_topics = DocTopicsSettings.pick(settings)
+    with open_output(spark, OutputSettings.pick(settings), KIND, request, [documents]) as output:
         if output is None:
-            return scored
+            return score_documents(selected, loaded, doc_topics)
         fingerprint = rows_fingerprint(selected)
         finished = output.already_done(fingerprint)
         if finished is None:
-            stage_frame(scored, output, "")
+            stage_frame(score_documents(selected, loaded, doc_topics), output, "")
             staged = spark.read.parquet(output.staged("").pattern)
             counts = staged.agg(F.count("*").alias("read"), F.count("top_topic").alias("scored"))
             read, known = counts.collect()[0]

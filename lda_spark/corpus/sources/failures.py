@@ -9,22 +9,15 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 
 from lda_spark.errors import UserError, find_user_error
+from lda_spark.errors import without_credentials as without_credentials
 
 SPARK_ERRORS = (PySparkException, Py4JJavaError)
 
-_LOGIN = re.compile(r"(?<=://)[^/\s:@]*:[^\s@]*@|(?<=:thin:)[^\s@]+@")
-_SECRET_NAME = r"pass|pwd|secret|token|key|sig|credential|auth"
-_PARAMETER = re.compile(rf"(?i)([?&;][\w.-]*(?:{_SECRET_NAME})[\w.-]*=)[^&;\s]+")
 _UNREADABLE_FILE = re.compile(
     r"(?:while reading file|[Cc]ould not read footer for file:?|Malformed ORC file) "
     r"(?:\w*FileStatus\{path=)?(\S+?)[.;]?\s"
 )
 _CAUSE = re.compile(r"^(?:Caused by)?: [\w.$]+(?:Exception|Error): (.+)$", re.MULTILINE)
-
-
-def without_credentials(text: str) -> str:
-    """The text less the logins and secret parameters of its URLs."""
-    return _PARAMETER.sub(r"\1***", _LOGIN.sub("", text))
 
 
 def shown(path: str) -> str:
@@ -37,10 +30,7 @@ def reason(error: BaseException, options: Iterable[tuple[str, str]] = ()) -> str
     text = str(error)
     causes = _CAUSE.findall(text)
     line = causes[-1] if causes else text.strip().partition("\n")[0]
-    for key, value in options:
-        if value and re.search(_SECRET_NAME, key, re.IGNORECASE):
-            line = line.replace(value, "***")
-    line = re.sub(r"^\[[A-Z_.]+\] | SQLSTATE: .*", "", without_credentials(line))
+    line = re.sub(r"^\[[A-Z_.]+\] | SQLSTATE: .*", "", without_credentials(line, options))
     return line[:400].rstrip(".; ")
 
 
