@@ -8,21 +8,34 @@ from lda_spark.version import __version__
 
 if TYPE_CHECKING:
     from lda_spark.model.model import Model
+    from lda_spark.workflows.evaluate import evaluate
     from lda_spark.workflows.export import export
     from lda_spark.workflows.generate import generate
     from lda_spark.workflows.infer import infer
     from lda_spark.workflows.loading import load_model
+    from lda_spark.workflows.naming import name_topics
+    from lda_spark.workflows.publish import publish
     from lda_spark.workflows.report import write_report
+    from lda_spark.workflows.saving import model_table, save_model
+    from lda_spark.workflows.select import select
     from lda_spark.workflows.train import train
+    from lda_spark.workflows.update import update
 
 # Imported on first use, so that the command line and the executors load only what they need.
 _HOMES = {
     "Model": "model.model",
+    "evaluate": "workflows.evaluate",
     "export": "workflows.export",
     "generate": "workflows.generate",
     "infer": "workflows.infer",
     "load_model": "workflows.loading",
+    "select": "workflows.select",
+    "model_table": "workflows.saving",
+    "save_model": "workflows.saving",
+    "name_topics": "workflows.naming",
+    "publish": "workflows.publish",
     "train": "workflows.train",
+    "update": "workflows.update",
     "write_report": "workflows.report",
 }
 
@@ -31,13 +44,24 @@ __all__ = [
     "Model",
     "UserError",
     "__version__",
+    "evaluate",
     "export",
     "generate",
     "infer",
     "load_model",
+    "model_table",
+    "name_topics",
+    "publish",
+    "save_model",
+    "select",
     "train",
+    "update",
     "write_report",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

@@ -18,6 +18,9 @@ COMMANDS = (
     "evaluate",
     "select",
     "generate",
+    "update",
+    "publish",
+    "name",
     "report",
     "export",
 )

@@ -1,37 +1,53 @@
 """The doc_topics table of some documents, as a DataFrame."""
 
+import logging
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, FloatType, IntegerType, StructType
+from pyspark.sql.types import ArrayType, FloatType, IntegerType, StructField, StructType
 
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.documents import CONTENT, Documents
+from lda_spark.corpus.measuring import without_filtered
+from lda_spark.corpus.typical import TypicalDocuments
 from lda_spark.errors import UserError
-from lda_spark.model.doc_topics import doc_topics_columns
+from lda_spark.model.doc_topics import doc_topics_columns, leading_topics, value_names
+from lda_spark.model.intervals import CAVEAT
 from lda_spark.model.model import Model
+from lda_spark.model.perplexity import WEIGHTS_PER_BATCH
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.text.recipe import TextRecipe
 
-_WEIGHTS_PER_BATCH = 4_000_000
+log = logging.getLogger(__name__)
 
 
-def score_documents(documents: Documents, model: Model, settings: DocTopicsSettings) -> DataFrame:
+def score_documents(
+    documents: Documents,
+    model: Model,
+    settings: DocTopicsSettings,
+    typical: TypicalDocuments | None = None,
+) -> DataFrame:
     """A row for each input row. The model travels with the plan, so there is nothing to release."""
     require_same_form(documents, model.vocabulary.recipe)
     computed = _computed_fields(settings)
     carried = documents.frame.drop(CONTENT).schema
-    vocabulary = replace(model.vocabulary, filtered=model.vocabulary.filtered.schema.empty_table())
-    score = partial(_score, vocabulary, model.topics, settings)
+    if settings.intervals and typical is None:
+        log.info(CAVEAT)
+    score = partial(_score, without_filtered(model.vocabulary), model.topics, settings, typical)
     scored = documents.frame.mapInArrow(score, StructType([*carried, *computed]))
     model_id = F.lit(model.model_id).alias("model_id")
-    return scored.select("id", model_id, *computed.names, *map(quoted, documents.kept))
+    named = [_top_topic_name(model)] if model.names else []
+    return scored.select("id", model_id, *computed.names, *named, *map(quoted, documents.kept))
+
+
+def _top_topic_name(model: Model) -> Column:
+    names = F.create_map(*(F.lit(part) for pair in model.names.items() for part in pair))
+    return F.try_element_at(names, F.col("top_topic")).alias("top_topic_name")
 
 
 def require_same_form(documents: Documents, recipe: TextRecipe) -> None:
@@ -44,22 +60,30 @@ def require_same_form(documents: Documents, recipe: TextRecipe) -> None:
 
 def _computed_fields(settings: DocTopicsSettings) -> StructType:
     fields = StructType().add("tokens", IntegerType()).add("top_topic", IntegerType())
+    names = value_names(settings)
     if settings.top_topics is None:
-        return fields.add("weights", ArrayType(FloatType()))
-    pair = StructType().add("topic", IntegerType()).add("weight", FloatType())
-    return fields.add("top_topics", ArrayType(pair))
+        return StructType([*fields, *(StructField(name, ArrayType(FloatType())) for name in names)])
+    values = (StructField(name, FloatType()) for name in names)
+    entry = StructType([StructField("topic", IntegerType()), *values])
+    return fields.add("top_topics", ArrayType(entry))
 
 
 def _score(
     vocabulary: Vocabulary,
     topics: Topics,
     settings: DocTopicsSettings,
+    typical: TypicalDocuments | None,
     batches: Iterable[pa.RecordBatch],
 ) -> Iterator[pa.RecordBatch]:
-    most = max(1, _WEIGHTS_PER_BATCH // len(topics))
+    most = max(1, WEIGHTS_PER_BATCH // len(topics))
     for batch in batches:
+        candidates = []
         for start in range(0, len(batch), most):
             rows = batch.slice(start, most)
             computed = doc_topics_columns(vocabulary.bags(rows[CONTENT]), topics, settings)
             carried = {name: rows[name] for name in rows.schema.names if name != CONTENT}
+            if typical:
+                candidates.append(leading_topics(rows["id"], computed))
             yield pa.record_batch(carried | computed)
+        if typical and candidates:
+            typical.offer(pa.concat_tables(candidates))

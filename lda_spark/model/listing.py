@@ -5,23 +5,47 @@ from typing import Any
 
 import pyarrow as pa
 
+from lda_spark.model.intervals import CAVEAT
+
+_SCORES = (
+    ("coherence", "coherence (NPMI) {:.3f}"),
+    ("training_perplexity", "training perplexity {:,.1f}"),
+    ("perplexity", "held-out perplexity {:,.1f}"),
+    ("unknown_token_share", "unknown held-out tokens {:.1%}"),
+)
+
 
 def summarise(facts: Mapping[str, Any]) -> str:
     counts = (
         f"{count:,} {kind.replace('_', ' ')}" for kind, count in facts["documents"].items() if count
     )
     lines = [f"Documents: {', '.join(counts) or 'none'}.", *facts["notes"]]
+    scores = facts.get("scores", {})
+    shown = [form.format(scores[name]) for name, form in _SCORES if scores.get(name) is not None]
+    lines += [f"Scores: {', '.join(shown)}."] if shown else []
+    if "perplexity" in scores and scores["perplexity"] is None:
+        lines.append("No held-out document has two known words to score. Raise --holdout.")
     return "\n".join(map(printable, lines + [f"Warning: {text}" for text in facts["warnings"]]))
 
 
 def list_topics(topics: pa.Table, names: Mapping[int, str], words: int = 10) -> str:
     lines = ["topic  share  top words"]
+    has_intervals = "top_word_lower" in topics.column_names
     for row in topics.to_pylist():
         name = f"[{names[row['topic']]}] " if row["topic"] in names else ""
         flags = f"  ({', '.join(row['flags'])})" if row.get("flags") else ""
         text = printable(f"{name}{' '.join(row['top_words'][:words])}{flags}")
         lines.append(f"{row['topic']:>5} {row['share']:>6.1%}  {text}")
-    return "\n".join(lines)
+        lines += _list_intervals(row)[:words] if has_intervals else []
+    return "\n".join(lines + [CAVEAT] * has_intervals)
+
+
+def _list_intervals(row: Mapping[str, Any]) -> list[str]:
+    columns = ("top_words", "top_word_probabilities", "top_word_lower", "top_word_upper")
+    return [
+        f"{mean:>21.3%}  {lower:>7.3%} to {upper:>7.3%}  {printable(word)}"
+        for word, mean, lower, upper in zip(*(row[name] for name in columns), strict=True)
+    ]
 
 
 def printable(text: str) -> str:

@@ -16,7 +16,13 @@ class OutputSettings(Settings):
     and settings is a success, and any other is an error."""
 
 
-class DocTopicsSettings(Settings):
+class IntervalSettings(Settings):
+    intervals: float | None = Field(default=None, gt=0, lt=1)
+    """Add credible intervals of this level, such as 0.95, to documents' weights and topics' top
+    words. They take the tokens' assignments as known, so they understate the uncertainty."""
+
+
+class DocTopicsSettings(IntervalSettings):
     top_topics: int | None = Field(default=None, ge=1)
     """Write each document's N largest weights as `top_topics`, in place of all `weights`."""
 
@@ -24,3 +30,9 @@ class DocTopicsSettings(Settings):
 class ModelFolderSettings(Settings):
     doc_topics: bool = True
     """Write the doc_topics table."""
+
+
+class MetricsSettings(Settings):
+    metrics_output: Annotated[Path | None, Field(repr=False)] = None
+    """Also write the scores to this file as JSON, since a cluster's stdout doesn't reach a
+    scheduler."""

@@ -1,0 +1,114 @@
+"""From the scores of cross-validation to a recommended setting."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lda_spark.settings.training import ModelSettings
+
+_NEGLIGIBLE = 0.005
+"""A part of the perplexity that isn't worth more topics, however certain it is."""
+
+_MEASURES = ("perplexity", "coherence", "fitted_alpha", "fitted_beta")
+_SETTING = {"topics": pa.int32(), "alpha": pa.string(), "beta": pa.string()}
+FOLDS_SCHEMA = pa.schema(_SETTING | {"fold": pa.int32()} | dict.fromkeys(_MEASURES, pa.float64()))
+SCORES_SCHEMA = pa.schema(
+    _SETTING
+    | dict.fromkeys(("perplexity", "perplexity_se", "coherence", "coherence_se"), pa.float64())
+    | {"fitted_alpha": pa.float64(), "fitted_beta": pa.float64(), "recommended": pa.bool_()}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A setting, and its measures in each fold."""
+
+    setting: ModelSettings
+    folds: Sequence[Mapping[str, float | None]]
+
+    def values(self, measure: str) -> list[float]:
+        return [value for fold in self.folds if (value := fold[measure]) is not None]
+
+    def mean(self, measure: str) -> float | None:
+        return float(np.mean(values)) if (values := self.values(measure)) else None
+
+    @property
+    def perplexity(self) -> float:
+        return float(np.mean(self.values("perplexity")))
+
+    def summary(self) -> dict[str, Any]:
+        """The setting as `train` takes it, with means and standard errors."""
+        alpha = self.setting.alpha
+        if isinstance(alpha, tuple):
+            alpha = alpha[0] if len(alpha) == 1 else list(alpha)  # type: ignore[assignment]
+        summary = {"topics": self.setting.topics, "alpha": alpha, "beta": self.setting.beta}
+        for measure in _MEASURES:
+            summary[measure] = self.mean(measure)  # type: ignore[assignment]
+            if not measure.startswith("fitted"):
+                summary[f"{measure}_se"] = _standard_error(self.values(measure))  # type: ignore[assignment]
+        return summary
+
+    def labels(self) -> dict[str, Any]:
+        """The setting as the tables hold it, where a number and a rule share a column."""
+        summary = self.summary()
+        texts = {
+            name: str(summary[name]).strip("[]").replace(" ", "") for name in ("alpha", "beta")
+        }
+        return {"topics": self.setting.topics, **texts}
+
+    def __str__(self) -> str:
+        return "K = {topics}, alpha = {alpha}, beta = {beta}".format(**self.labels())
+
+
+def recommend(trials: Sequence[Trial]) -> tuple[Trial, str]:
+    """The fewest topics that predict as well as the best setting does, and the reason."""
+    lowest = min(trials, key=lambda trial: trial.perplexity)
+    as_good = [trial for trial in trials if _is_as_good(trial, lowest)]
+    best = min(as_good, key=lambda trial: (trial.setting.topics, trial.perplexity))
+    reasons = [f"{lowest} has the lowest held-out perplexity, {lowest.perplexity:,.1f}."]
+    if best is not lowest:
+        reasons.append(
+            f"{best} is recommended: it has fewer topics, and its {best.perplexity:,.1f} is within "
+            f"{_NEGLIGIBLE:.1%} or one standard error of that."
+        )
+    tried = sorted({trial.setting.topics for trial in trials})
+    if len(tried) > 1 and best.setting.topics == tried[-1]:
+        reasons.append("It is the largest K tried, so more topics may predict better still.")
+    if len(tried) > 1 and best.setting.topics == tried[0] > 1:
+        reasons.append("It is the smallest K tried, so fewer topics may do as well.")
+    coherence = {trial: trial.mean("coherence") or 0.0 for trial in trials}
+    clearest = max(trials, key=coherence.__getitem__)
+    if coherence[clearest] - coherence[best] > (best.summary()["coherence_se"] or 0):
+        reasons.append(
+            f"For topics that people will read, consider {clearest}, whose coherence is higher: "
+            f"{coherence[clearest]:.3f} against {coherence[best]:.3f}."
+        )
+    return best, " ".join(reasons)
+
+
+def scores_table(trials: Sequence[Trial], best: Trial) -> pa.Table:
+    rows = [trial.summary() | trial.labels() | {"recommended": trial is best} for trial in trials]
+    return pa.Table.from_pylist(rows, SCORES_SCHEMA)
+
+
+def folds_table(trials: Sequence[Trial]) -> pa.Table:
+    rows = [
+        {**trial.labels(), "fold": number, **fold}
+        for trial in trials
+        for number, fold in enumerate(trial.folds)
+    ]
+    return pa.Table.from_pylist(rows, FOLDS_SCHEMA)
+
+
+def _is_as_good(trial: Trial, lowest: Trial) -> bool:
+    """Compared fold by fold, since a hard fold is hard for every setting."""
+    excess = np.subtract(trial.values("perplexity"), lowest.values("perplexity"))
+    allowed = max(_standard_error(excess.tolist()) or 0, _NEGLIGIBLE * lowest.perplexity)
+    return bool(excess.mean() <= allowed)
+
+
+def _standard_error(values: Sequence[float]) -> float | None:
+    return float(np.std(values, ddof=1) / np.sqrt(len(values))) if len(values) > 1 else None

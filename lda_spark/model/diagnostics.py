@@ -1,0 +1,104 @@
+"""The `topics` table: what each topic is, and how good. Nothing here is words x topics."""
+
+import numpy as np
+import pyarrow as pa
+
+from lda_spark.model.coherence import COHERENCE_WORDS, Cooccurrence
+from lda_spark.model.topics import Topics
+from lda_spark.sampling.layout import Array, offsets_of, owners_of, take_runs
+
+TOP_WORDS = 20
+EMPTY, NEAR_DUPLICATE = "empty", "near-duplicate"
+
+_SIMILARITY_WORDS = 100
+_DUPLICATE_SIMILARITY = 0.8
+_EMPTY_PART_OF_EVEN_SHARE = 0.02
+
+
+def describe_topics(topics: Topics, spellings: pa.ChunkedArray, counted: Cooccurrence) -> pa.Table:
+    offsets, words, probabilities = _top_words(topics, TOP_WORDS)
+    is_empty = (topics.shares < _EMPTY_PART_OF_EVEN_SHARE / len(topics)) | (topics.totals < 1)
+    nearest, similarity = nearest_topics(topics, ~is_empty)
+    flags = [
+        [EMPTY] if empty else [NEAR_DUPLICATE] if alike >= _DUPLICATE_SIMILARITY else []
+        for empty, alike in zip(is_empty, similarity, strict=True)
+    ]
+    scores = {
+        "npmi": counted.npmi,
+        "umass": counted.umass,
+        "exclusivity": exclusivity(topics),
+        "corpus_distance": corpus_distance(topics),
+    }
+    starts = pa.array(offsets, pa.int32())
+    return pa.table(
+        {
+            "topic": np.arange(len(topics), dtype=np.int32),
+            "share": topics.shares,
+            "tokens": topics.totals,
+            "top_words": pa.ListArray.from_arrays(starts, spellings.combine_chunks().take(words)),
+            "top_word_probabilities": pa.ListArray.from_arrays(starts, probabilities),
+            **{name: pa.array(values, mask=np.isnan(values)) for name, values in scores.items()},
+            "nearest_topic": pa.array(nearest, mask=similarity == 0),
+            "nearest_similarity": similarity,
+            "flags": pa.array(flags, pa.list_(pa.string())),
+        }
+    )
+
+
+def exclusivity(topics: Topics) -> Array:
+    """The mean over a topic's top words of its phi, as a share of the sum over all topics."""
+    offsets, words, probabilities = _top_words(topics, COHERENCE_WORDS)
+    distinct, places = np.unique(words, return_inverse=True)
+    counts, unseen = topics.word_topic, topics.probabilities(np.zeros(len(topics)))
+    rows, cells = take_runs(counts.offsets.astype(np.int64), distinct)
+    seen = counts.values[cells] * (unseen / topics.beta)[counts.topics[cells]]
+    everywhere = unseen.sum() + np.bincount(owners_of(rows), seen, len(distinct))
+    sums = np.bincount(owners_of(offsets), probabilities / everywhere[places], len(topics))
+    with np.errstate(invalid="ignore"):
+        return sums / np.diff(offsets)
+
+
+def corpus_distance(topics: Topics) -> Array:
+    """The Kullback-Leibler divergence of each topic's counts from those of all topics."""
+    starts, words, counts = topics.ranked
+    corpus = np.bincount(words, counts) / topics.totals.sum()
+    distances = np.full(len(topics), np.nan)
+    for topic in np.flatnonzero(topics.totals):
+        cells = slice(starts[topic], starts[topic + 1])
+        own = counts[cells] / topics.totals[topic]
+        distances[topic] = np.sum(own * np.log(own / corpus[words[cells]]), where=own > 0)
+    return distances
+
+
+def nearest_topics(topics: Topics, is_candidate: Array) -> tuple[Array, Array]:
+    """Each topic's most similar other, and their similarity, from 0 to 1.
+
+    That is the Bhattacharyya coefficient of their top words. Topics that share none cost nothing.
+    """
+    offsets, words, counts = _top_counts(topics, _SIMILARITY_WORDS)
+    owners = owners_of(offsets)
+    roots = np.sqrt(counts / np.bincount(owners, counts)[owners])
+    by_word, word_offsets = np.argsort(words, kind="stable"), offsets_of(np.bincount(words))
+    owners_by_word, roots_by_word = owners[by_word], (roots * is_candidate[owners])[by_word]
+    nearest, similarity = np.zeros(len(topics), np.int32), np.zeros(len(topics))
+    for topic in range(len(topics)):
+        own = slice(offsets[topic], offsets[topic + 1])
+        runs, cells = take_runs(word_offsets, words[own])
+        products = np.repeat(roots[own], np.diff(runs)) * roots_by_word[cells]
+        sums = np.bincount(owners_by_word[cells], products, len(topics))
+        sums[topic] = 0
+        nearest[topic], similarity[topic] = sums.argmax(), min(sums.max(), 1)
+    return nearest, similarity
+
+
+def _top_words(topics: Topics, count: int) -> tuple[Array, Array, Array]:
+    """Offsets by topic, word ids and their probabilities."""
+    offsets, words, counts = _top_counts(topics, count)
+    return offsets, words, topics.probabilities(counts, owners_of(offsets))
+
+
+def _top_counts(topics: Topics, count: int) -> tuple[Array, Array, Array]:
+    starts, words, counts = topics.ranked
+    offsets = offsets_of(np.minimum(np.diff(starts), count))
+    cells = np.arange(offsets[-1]) + (starts - offsets)[owners_of(offsets)]
+    return offsets, words[cells], counts[cells]

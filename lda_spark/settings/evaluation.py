@@ -1,0 +1,72 @@
+"""Judging a model, and choosing its settings."""
+
+from itertools import product
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from lda_spark.settings.base import CommaList, Path, Settings
+from lda_spark.settings.output import OutputSettings
+from lda_spark.settings.source import ColumnSettings
+from lda_spark.settings.text import TextSettings
+from lda_spark.settings.training import (
+    MAX_TOPICS,
+    Alpha,
+    Beta,
+    ModelSettings,
+    RunSettings,
+    SamplerSettings,
+    parse_alpha,
+    parse_beta,
+)
+
+MAX_CANDIDATES = 1000
+
+
+class BaselinePathSettings(Settings):
+    baseline: Annotated[Path | None, Field(repr=False)] = None
+    """Compare with this model or pointer, on the documents that neither has learned and the words
+    that both know. Exit with status 3 if --model is worse by more than --margin."""
+
+
+class EvaluationSettings(Settings):
+    margin: float = Field(default=0.05, ge=0)
+    """The fraction by which the perplexity may exceed the baseline's."""
+
+    unseen_only: bool = False
+    """Score only the documents that the model is known not to have learned."""
+
+
+class SelectionSettings(Settings):
+    topics: CommaList[Annotated[int, Field(ge=1, le=MAX_TOPICS)]] = Field(min_length=1)
+    """The numbers of topics to try, such as 10,20,50."""
+
+    alpha: CommaList[Annotated[Alpha, BeforeValidator(parse_alpha)]] = ()
+    """The values of alpha to try: numbers, 1/K, 50/K or auto. By default that of train."""
+
+    beta: CommaList[Annotated[Beta, BeforeValidator(parse_beta)]] = ()
+    """The values of beta to try: numbers or auto. By default that of train."""
+
+    folds: int = Field(default=5, ge=2, le=100)
+    """Each setting is trained this many times, with another part of the documents held out."""
+
+    max_documents: int | None = Field(default=None, ge=2)
+    """Cross-validate on a sample of at most this many documents."""
+
+    def model_post_init(self, _: object) -> None:
+        if len(self.topics) * len(self.alpha or [0]) * len(self.beta or [0]) > MAX_CANDIDATES:
+            raise ValueError(f"--topics, --alpha and --beta make over {MAX_CANDIDATES:,} settings.")
+
+    def candidates(self) -> list[ModelSettings]:
+        """Every combination once, by rising number of topics."""
+        lists = {"topics": sorted(self.topics), "alpha": self.alpha, "beta": self.beta}
+        given = {name: dict.fromkeys(values) for name, values in lists.items() if values}
+        combinations = product(*given.values())
+        return [ModelSettings(**dict(zip(given, values, strict=True))) for values in combinations]
+
+
+EVALUATE: tuple[type[Settings], ...] = (ColumnSettings, EvaluationSettings)
+
+SELECT_RESULT: tuple[type[Settings], ...]
+SELECT_RESULT = (SelectionSettings, SamplerSettings, ColumnSettings, TextSettings)
+SELECT = (OutputSettings, *SELECT_RESULT, RunSettings)

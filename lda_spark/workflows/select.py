@@ -1,0 +1,121 @@
+"""Choosing the number of topics and the priors by cross-validation."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from pyspark.sql import DataFrame
+
+from lda_spark.corpus.documents import select_documents
+from lda_spark.corpus.folds import Fold, split_corpus
+from lda_spark.corpus.measuring import Sums, sum_over
+from lda_spark.corpus.prepare import (
+    Corpus,
+    build_vocabulary,
+    open_corpus,
+    read_documents,
+    recipe_for,
+)
+from lda_spark.model.choice import Trial, folds_table, recommend, scores_table
+from lda_spark.model.coherence import TopWords
+from lda_spark.model.perplexity import completion
+from lda_spark.model.topics import Topics
+from lda_spark.report.curve import curve_page
+from lda_spark.sampling.bags import Bags
+from lda_spark.settings.evaluation import SELECT, SELECT_RESULT, SelectionSettings
+from lda_spark.settings.keywords import takes
+from lda_spark.settings.output import OutputSettings
+from lda_spark.settings.source import ColumnSettings
+from lda_spark.settings.text import TextSettings
+from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
+from lda_spark.store.digests import digest
+from lda_spark.store.finished import Finished
+from lda_spark.training.plan import make_plan
+from lda_spark.training.scores import is_still_improving
+from lda_spark.workflows.fitting import fit_corpus, lay_out
+from lda_spark.workflows.outputs import open_output, request_of
+
+KIND = "selection"
+CURVE = "curve.html"
+
+log = logging.getLogger(__name__)
+
+
+@takes(*SELECT)
+def select(documents: DataFrame, **settings: Any) -> dict[str, Any]:
+    """Cross-validate every combination of `topics`, `alpha` and `beta`, each a list.
+
+    Returns the `best` setting, the `reason` for it, and all `scores`. With `output`, the tables
+    `scores` and `folds` and the page `curve.html` are written there.
+    """
+    request = request_of([group.pick(settings) for group in SELECT_RESULT])
+    wanted, text = SelectionSettings.pick(settings), TextSettings.pick(settings)
+    sampler, run = SamplerSettings.pick(settings), RunSettings.pick(settings)
+    candidates, sample = wanted.candidates(), SampleSettings(max_documents=wanted.max_documents)
+    selected = select_documents(documents, ColumnSettings.pick(settings))
+    spark, target = documents.sparkSession, OutputSettings.pick(settings)
+    with (
+        open_output(spark, target, KIND, request, reads=[documents]) as output,
+        read_documents(selected, recipe_for(selected, text), sample, sampler.seed) as reading,
+    ):
+        fingerprint = digest(reading.content_fingerprint, reading.recipe.to_json())
+        if output and (done := output.already_done(fingerprint)):
+            log.info("%s already holds this selection.", output.location)
+            return _with_curve(done)
+        with open_corpus(reading, build_vocabulary(reading, text)) as corpus:
+            trials = cross_validate(corpus, candidates, wanted.folds, sampler, run)
+        best, reason = recommend(trials)
+        result = {"best": best.summary(), "reason": reason, "scores": [t.summary() for t in trials]}
+        if output is None:
+            return result
+        output.write_table("scores", scores_table(trials, best))
+        output.write_table("folds", folds_table(trials))
+        return _with_curve(output.commit(fingerprint, result))
+
+
+def cross_validate(
+    corpus: Corpus,
+    candidates: Sequence[ModelSettings],
+    folds: int,
+    sampler: SamplerSettings,
+    run: RunSettings,
+) -> list[Trial]:
+    parts = split_corpus(corpus, folds, sampler.seed)
+    # If the largest model can't fit in memory, that is said before any other is trained.
+    lay_out(parts[0][1], make_plan(candidates[-1], sampler, parts[0][1].size), run)
+    trials, unsettled = [], 0
+    for number, candidate in enumerate(candidates, 1):
+        measures = []
+        for fold, rest in parts:
+            fitted = fit_corpus(rest, make_plan(candidate, sampler, rest.size), run)
+            unsettled += is_still_improving(fitted.history, rest.size.tokens)
+            measures.append(_measure(corpus, fold, fitted.topics))
+        trial = Trial(candidate, measures)
+        log.info(f"{number} of {len(candidates)}: {trial}: perplexity {trial.perplexity:,.1f}.")
+        trials.append(trial)
+    if unsettled:
+        fits = folds * len(candidates)
+        log.warning("%d of %d fits were still improving. Raise --iterations.", unsettled, fits)
+    return trials
+
+
+def _measure(corpus: Corpus, fold: Fold, topics: Topics) -> dict[str, float | None]:
+    sums = sum_over(corpus.training, partial(_measure_bags, fold, topics, TopWords.of(topics)))
+    return {
+        "perplexity": sums["held_out"].perplexity,
+        "coherence": sums["words"].summary()["coherence"],
+        "fitted_alpha": float(topics.alpha.mean()),
+        "fitted_beta": float(topics.beta),
+    }
+
+
+def _measure_bags(fold: Fold, topics: Topics, top_words: TopWords, bags: Bags) -> Sums:
+    return {"held_out": completion(fold.held_out(bags), topics), "words": top_words.count(bags)}
+
+
+def _with_curve(finished: Finished) -> dict[str, Any]:
+    """The curve follows from the table, so a rerun draws it again if it was cut short."""
+    scores = finished.table("scores")
+    (finished.location / CURVE).write(curve_page(scores, finished.manifest["reason"]))
+    return {name: finished.manifest[name] for name in ("best", "reason", "scores")}
