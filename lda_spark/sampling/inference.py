@@ -1,6 +1,7 @@
 """Topic weights for documents, given phi: theta's formula with expected counts, to a fixed point.
 
-Nothing is random, and a document's weights depend on its own words alone.
+The fixed point is the one maximum of sum(log(theta · phi[w])) + sum(alpha · log(theta)). Nothing
+is random, and a document's weights depend on its own words alone.
 """
 
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.compiler import ONE, kernel, step
+from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
 from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.layout import (
     LANES,
@@ -25,6 +26,14 @@ _MAX_STEPS = 100
 _TOLERANCE = 0.002
 """A document is done when a step changes its weights by less than this in all."""
 
+_MOMENTUM = 0.5
+"""Each step starts beyond the last one's result, which saves about two steps in five."""
+
+_DEEPEST_FALL = 0.25
+"""Momentum leaves a weight at least this share, since one near zero is slow to grow back."""
+
+_GROUP = 4
+_TWO, _THREE = np.uint64(2), np.uint64(3)
 _ALL_DENSE_CELLS = 16_000_000
 _DENSE_SHARE = 12
 
@@ -55,6 +64,17 @@ class Phi(NamedTuple):
         return Phi(lane_row(beta * scale), sparse, starts, dense, lane_row(alpha), topics)
 
 
+class _Work(NamedTuple):
+    """Room for one document: two values per topic, then two per distinct word."""
+
+    guess: Array
+    pull: Array
+    """The expected count of topic k is guess[k] · pull[k]."""
+
+    dense_starts: Array
+    dense_repeats: Array
+
+
 def infer_weights(bags: Bags, phi: Phi) -> Array:
     """float32 [documents, topics]. A document without words gets the prior's mean."""
     pairs, repeats = np.unique(owners_of(bags.offsets) << 32 | bags.words, return_counts=True)
@@ -62,8 +82,10 @@ def infer_weights(bags: Bags, phi: Phi) -> Array:
     width = len(phi.alpha)
     weights = aligned_zeros(len(bags) * width, np.float32)
     longest = int(np.diff(offsets).max(initial=0))
-    scratch = (aligned_zeros(width, np.float32), np.empty(longest, np.float32))
-    _infer(offsets, pairs.astype(np.uint32), repeats.astype(np.float32), phi, weights, *scratch)
+    per_topic = (aligned_zeros(width, np.float32) for _ in range(2))
+    per_word = (np.empty(longest + _GROUP, kind) for kind in (np.int64, np.float32))
+    work = _Work(*per_topic, *per_word)  # type: ignore[call-arg]
+    _infer(offsets, pairs.astype(np.uint32), repeats.astype(np.float32), phi, weights, work)
     return weights.reshape(len(bags), width)[:, : phi.topics]
 
 
@@ -78,33 +100,53 @@ def token_probabilities(bags: Bags, weights: Array, phi: Phi) -> Array:
 
 @kernel
 def _probabilities(offsets: Array, words: Array, phi: Phi, theta: Array, found: Array) -> None:
+    width = len(phi.alpha)
     for document in range(len(offsets) - 1):
-        row = document * len(phi.alpha)
-        floor = _dot(theta, row, phi.base, 0, len(phi.alpha))
+        row = document * width
+        floor = _dot(theta, row, phi.base, 0, width)
         for token in range(offsets[document], offsets[document + 1]):
-            found[token] = floor + _word_mass(phi, words[token], theta, row)
+            start = phi.dense_starts[words[token]]
+            if start >= 0:
+                found[token] = floor + _dot(theta, row, phi.dense, start, width)
+            else:
+                found[token] = floor + _sparse_dot(theta, row, phi.sparse, words[token])
 
 
 @kernel
 def _infer(
-    offsets: Array, words: Array, repeats: Array, phi: Phi, theta: Array, pull: Array, ratios: Array
+    offsets: Array, words: Array, repeats: Array, phi: Phi, theta: Array, work: _Work
 ) -> None:
+    """Reorders each document's `words` and `repeats`."""
+    guess, pull, dense_starts, dense_repeats = work
     width = len(phi.alpha)
     for document in range(len(offsets) - 1):
-        row, first, end = document * width, offsets[document], offsets[document + 1]
+        row, first = document * width, offsets[document]
+        dense_words, sparse_end = 0, first
+        for i in range(first, offsets[document + 1]):
+            start = phi.dense_starts[words[i]]
+            if start >= 0:
+                dense_starts[dense_words], dense_repeats[dense_words] = start, repeats[i]
+                dense_words += 1
+            else:
+                words[sparse_end], repeats[sparse_end] = words[i], repeats[i]
+                sparse_end += 1
+        while dense_words % _GROUP:
+            dense_starts[dense_words], dense_repeats[dense_words] = 0, 0
+            dense_words += 1
+
         for k in range(0, width, LANES):
-            store(theta, row + k, load(phi.alpha, k))
+            even = if_at_most(load(phi.alpha, k), splat(0), splat(0), splat(1 / phi.topics))
+            store(guess, k, even)
+            store(theta, row + k, even)
+            store(pull, k, splat(0))
         for _ in range(_MAX_STEPS):
-            # The expected count of topic k is theta[k] · pull[k].
-            floor, all_ratios = _dot(theta, row, phi.base, 0, width), 0.0
-            for i in range(first, end):
-                ratios[i - first] = repeats[i] / (floor + _word_mass(phi, words[i], theta, row))
-                all_ratios += ratios[i - first]
-            for k in range(0, width, LANES):
-                store(pull, k, splat(all_ratios) * load(phi.base, k))
-            for i in range(first, end):
-                _add_word(phi, words[i], ratios[i - first], pull)
-            if _update(theta, row, pull, phi.alpha) < _TOLERANCE:
+            floor = _dot(guess, 0, phi.base, 0, width)
+            ratios = _pull_by_dense(phi.dense, dense_words, floor, work)
+            for i in range(first, sparse_end):
+                ratio = repeats[i] / (floor + _sparse_dot(guess, 0, phi.sparse, words[i]))
+                _pull_by_sparse(phi.sparse, words[i], ratio, pull)
+                ratios += ratio
+            if _update(theta, row, ratios, phi, work) < _TOLERANCE:
                 break
 
 
@@ -118,10 +160,8 @@ def _dot(first: Array, first_start: int, second: Array, second_start: int, width
 
 
 @step
-def _word_mass(phi: Phi, word: int, theta: Array, row: int) -> float:
-    if phi.dense_starts[word] >= 0:
-        return _dot(theta, row, phi.dense, phi.dense_starts[word], len(phi.alpha))
-    offsets, topics, values = phi.sparse
+def _sparse_dot(theta: Array, row: int, sparse: Counts, word: int) -> float:
+    offsets, topics, values = sparse
     cell, mass = np.uint64(offsets[word]), np.float32(0)
     while cell < offsets[word + ONE]:
         mass += theta[np.uint64(row) + topics[cell]] * values[cell]
@@ -130,14 +170,8 @@ def _word_mass(phi: Phi, word: int, theta: Array, row: int) -> float:
 
 
 @step
-def _add_word(phi: Phi, word: int, ratio: float, pull: Array) -> None:
-    start, k = phi.dense_starts[word], 0
-    if start >= 0:
-        while k < len(pull):
-            store(pull, k, load(pull, k) + splat(ratio) * load(phi.dense, start + k))
-            k += LANES
-        return
-    offsets, topics, values = phi.sparse
+def _pull_by_sparse(sparse: Counts, word: int, ratio: float, pull: Array) -> None:
+    offsets, topics, values = sparse
     cell = np.uint64(offsets[word])
     while cell < offsets[word + ONE]:
         pull[topics[cell]] += ratio * values[cell]
@@ -145,16 +179,61 @@ def _add_word(phi: Phi, word: int, ratio: float, pull: Array) -> None:
 
 
 @step
-def _update(theta: Array, row: int, pull: Array, alpha: Array) -> float:
-    """Apply theta's formula, and return the sum of the changes."""
-    sums, changes = splat(0), splat(0)
-    for k in range(0, len(alpha), LANES):
-        weight = load(theta, row + k) * load(pull, k) + load(alpha, k)
-        store(pull, k, weight)
-        sums = sums + weight
-    total = splat(lane_sum(sums))
-    for k in range(0, len(alpha), LANES):
-        before, after = load(theta, row + k), load(pull, k) / total
-        changes = changes + if_at_most(before, after, after - before, before - after)
+def _pull_by_dense(dense: Array, words: int, floor: float, work: _Work) -> float:
+    """Add each word's row times its ratio, repeats over probability. Returns the ratios' sum.
+
+    Four words at a time share the loads and hide each other's latency.
+    """
+    guess, pull, starts, repeats = work
+    ratios, i = np.float32(0), ZERO
+    while i < words:
+        a, b, c, d = starts[i], starts[i + ONE], starts[i + _TWO], starts[i + _THREE]
+        sum_a = sum_b = sum_c = sum_d = splat(0)
+        k = 0
+        while k < len(guess):
+            weights = load(guess, k)
+            sum_a = sum_a + weights * load(dense, a + k)
+            sum_b = sum_b + weights * load(dense, b + k)
+            sum_c = sum_c + weights * load(dense, c + k)
+            sum_d = sum_d + weights * load(dense, d + k)
+            k += LANES
+        ratio_a = repeats[i] / (floor + lane_sum(sum_a))
+        ratio_b = repeats[i + ONE] / (floor + lane_sum(sum_b))
+        ratio_c = repeats[i + _TWO] / (floor + lane_sum(sum_c))
+        ratio_d = repeats[i + _THREE] / (floor + lane_sum(sum_d))
+        k = 0
+        while k < len(guess):
+            first = splat(ratio_a) * load(dense, a + k) + splat(ratio_b) * load(dense, b + k)
+            second = splat(ratio_c) * load(dense, c + k) + splat(ratio_d) * load(dense, d + k)
+            store(pull, k, load(pull, k) + (first + second))
+            k += LANES
+        ratios += (ratio_a + ratio_b) + (ratio_c + ratio_d)
+        i += _THREE + ONE
+    return ratios  # type: ignore[return-value]
+
+
+@step
+def _update(theta: Array, row: int, ratios: float, phi: Phi, work: _Work) -> float:
+    """Apply theta's formula and make the next guess. Returns how far off this guess was."""
+    guess, pull, alpha = work.guess, work.pull, phi.alpha
+    sums, changes, k = splat(0), splat(0), 0
+    while k < len(alpha):
+        expected = load(guess, k) * (load(pull, k) + splat(ratios) * load(phi.base, k))
+        store(pull, k, expected + load(alpha, k))
+        sums = sums + load(pull, k)
+        k += LANES
+    total, k = splat(lane_sum(sums)), 0
+    while k < len(alpha):
+        guessed, after = load(guess, k), load(pull, k) / total
+        changes = changes + _larger(after - guessed, guessed - after)
+        least = _larger(load(alpha, k) / total, after * splat(_DEEPEST_FALL))
+        store(guess, k, _larger(least, after + splat(_MOMENTUM) * (after - load(theta, row + k))))
         store(theta, row + k, after)
+        store(pull, k, splat(0))
+        k += LANES
     return lane_sum(changes)  # type: ignore[no-any-return]
+
+
+@step
+def _larger(first: Array, second: Array) -> Array:
+    return if_at_most(first, second, second, first)  # type: ignore[no-any-return]
