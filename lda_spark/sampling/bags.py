@@ -6,6 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lda_spark.sampling.layout import Array, offsets_of, owners_of, run_sums, take_runs
+from lda_spark.sampling.streams import keyed
+
+MAX_DOCUMENT_TOKENS = 2**24
+"""The kernels keep a document's counts as float32."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,12 @@ class Bags:
     @property
     def lengths(self) -> Array:
         return np.diff(self.offsets)
+
+    @staticmethod
+    def keyed_by_ids(offsets: Array, words: Array) -> "Bags":
+        """For words that have no spelling."""
+        sums = run_sums(keyed(words.astype(np.uint64), "word"), offsets)
+        return Bags(keyed(sums, "document"), offsets, words)
 
     @staticmethod
     def join(parts: Sequence["Bags"]) -> "Bags":

@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from pydantic.fields import FieldInfo
 
-from lda_spark.errors import UserError, find_user_error
+from lda_spark.errors import UserError, user_errors
 from lda_spark.settings.base import Settings, refuse_unknown
 
 Parameters = ParamSpec("Parameters")
@@ -40,12 +40,8 @@ def takes(
                     f"{function.__name__} needs the documents as a Spark DataFrame, and got a "
                     f"{kind.__module__}.{kind.__name__}. Use spark.read or spark.createDataFrame."
                 )
-            try:
+            with user_errors():
                 return function(*arguments, **keywords)
-            except Exception as error:
-                if mistake := find_user_error(error):
-                    raise mistake from None
-                raise
 
         added = {name: field for name, field in fields.items() if name not in own}
         parameters = [*own.values(), *(_parameter(*item) for item in added.items())]

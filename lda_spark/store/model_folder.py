@@ -8,7 +8,7 @@ from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.counts import Counts
 from lda_spark.store.finished import COMMIT_ENTRIES, Finished
-from lda_spark.store.names import read_names
+from lda_spark.store.names import read_names, start_names
 from lda_spark.store.output import Output
 from lda_spark.text.recipe import TextRecipe
 
@@ -29,7 +29,9 @@ def write_model(model: Model, output: Output) -> Finished:
         "names": dict(model.names),
         "text_recipe": model.vocabulary.recipe.to_json(),
     }
-    return output.commit(model.facts["fingerprint"], facts)
+    finished = output.commit(model.facts["fingerprint"], facts)
+    start_names(finished)
+    return finished
 
 
 def read_model(folder: Finished) -> Model:

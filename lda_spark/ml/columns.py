@@ -1,0 +1,54 @@
+"""The columns that a model computes from count vectors.
+
+They are UDFs, so that the caller's other columns never pass through Python, whatever their types.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pyspark.ml.functions import array_to_vector
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from lda_spark.corpus.vectors import VECTOR, bags_of_vectors
+from lda_spark.model.perplexity import WEIGHTS_PER_BATCH, completion_by_document
+from lda_spark.model.topics import Topics
+from lda_spark.sampling.bags import Bags
+from lda_spark.sampling.inference import infer_weights
+
+HELD_OUT = "struct<logLikelihood:double,tokens:bigint>"
+
+
+def topic_distribution(fields: list[Column], topics: Topics) -> Column:
+    """Zeros for an empty document, as in MLlib."""
+
+    def weights(bags: Bags) -> pd.Series:
+        return pd.Series(list(infer_weights(bags, topics.phi) * (bags.lengths > 0)[:, None]))
+
+    return array_to_vector(_computed(fields, topics, weights, "array<float>"))
+
+
+def held_out_scores(fields: list[Column], topics: Topics) -> Column:
+    """Each document's score by document completion, and how many tokens it covers."""
+
+    def scores(bags: Bags) -> pd.DataFrame:
+        log_likelihoods, tokens = completion_by_document(bags, topics)
+        return pd.DataFrame({"logLikelihood": log_likelihoods, "tokens": tokens})
+
+    return _computed(fields, topics, scores, HELD_OUT)
+
+
+def _computed(
+    fields: list[Column], topics: Topics, compute: Callable[[Bags], Any], kind: str
+) -> Column:
+    def over_batches(batches: Iterator[pd.DataFrame]) -> Iterator[pd.Series]:
+        most = max(1, WEIGHTS_PER_BATCH // len(topics))
+        for batch in batches:
+            vectors = pa.RecordBatch.from_pandas(batch, VECTOR, preserve_index=False, nthreads=1)
+            for first in range(0, len(vectors), most):
+                for bags in bags_of_vectors(vectors.slice(first, most), topics.word_topic.words):
+                    yield compute(bags)
+
+    return F.pandas_udf(over_batches, kind)(F.struct(*fields))  # type: ignore[call-overload, no-any-return]

@@ -1,0 +1,158 @@
+"""The fitted stage, and how it is saved."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from pyspark import ml
+from pyspark.ml.linalg import DenseMatrix, DenseVector
+from pyspark.ml.util import (
+    DefaultParamsReader,
+    DefaultParamsWriter,
+    MLReadable,
+    MLReader,
+    MLWritable,
+    MLWriter,
+)
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from lda_spark.cluster.frames import frame_of
+from lda_spark.corpus.vectors import vector_fields
+from lda_spark.errors import UserError
+from lda_spark.ml.columns import held_out_scores, topic_distribution
+from lda_spark.ml.evaluator import log_perplexity
+from lda_spark.ml.params import LDAParams
+from lda_spark.model.model import Model
+from lda_spark.workflows.loading import load_model
+from lda_spark.workflows.saving import save_model
+
+
+class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
+    """What `LDA.fit` returns, in place of MLlib's `LocalLDAModel` and `DistributedLDAModel`."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model, self._topics = model, model.topics
+
+    def __repr__(self) -> str:
+        return f"LDAModel: uid={self.uid}, k={len(self._topics)}, numFeatures={self.vocabSize()}"
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        fields = vector_fields(dataset, self.getFeaturesCol())
+        distribution, held_out = self.getTopicDistributionCol(), self.getHeldOutCol()
+        for name in (distribution, held_out):
+            if name.lower() in map(str.lower, dataset.columns):
+                raise UserError(f"The column {name!r} already exists. Drop it or rename it.")
+        added = []
+        if distribution:
+            width = {"ml_attr": {"num_attrs": len(self._topics)}}
+            weights = topic_distribution(fields, self._topics)
+            added.append(weights.alias(distribution, metadata=width))
+        if held_out:
+            added.append(held_out_scores(fields, self._topics).alias(held_out))
+        return dataset.select("*", *added)
+
+    def vocabSize(self) -> int:
+        return self._topics.word_topic.words
+
+    def estimatedDocConcentration(self) -> DenseVector:
+        return DenseVector(self._topics.alpha.copy())
+
+    def estimatedTopicConcentration(self) -> float:
+        return self._topics.beta
+
+    def topicsMatrix(self) -> DenseMatrix:
+        """Words x topics: the counts plus beta. As in MLlib, a column doesn't sum to 1."""
+        words, topics = self.vocabSize(), len(self._topics)
+        counts = self._topics.word_topic.dense(np.arange(words), topics) + self._topics.beta
+        return DenseMatrix(words, topics, counts.ravel("F"))
+
+    def describeTopics(self, maxTermsPerTopic: int = 10) -> DataFrame:
+        """`topic`, `termIndices` and `termWeights`, the most probable words first."""
+        if maxTermsPerTopic < 1:
+            raise UserError("maxTermsPerTopic must be at least 1.")
+        starts, ranked, ranked_counts = self._topics.ranked
+        terms, indices, weights = min(maxTermsPerTopic, self.vocabSize()), [], []
+        for topic in range(len(self._topics)):
+            cells = slice(starts[topic], min(starts[topic] + terms, starts[topic + 1]))
+            unseen = np.setdiff1d(np.arange(terms), ranked[cells])[: terms - len(ranked[cells])]
+            counts = np.append(ranked_counts[cells], np.zeros(len(unseen)))
+            indices.append(np.append(ranked[cells], unseen).astype(np.int32))
+            weights.append(self._topics.probabilities(counts, np.array(topic)))
+        numbers = np.arange(len(indices), dtype=np.int32)
+        table = pa.table({"topic": numbers, "termIndices": indices, "termWeights": weights})
+        return frame_of(table, SparkSession.active())
+
+    def logPerplexity(self, dataset: DataFrame) -> float:
+        """The log of the perplexity by document completion. Lower is better."""
+        return self._log_perplexity_and_tokens(dataset)[0]
+
+    def logLikelihood(self, dataset: DataFrame) -> float:
+        """`-logPerplexity` times the number of tokens, as in MLlib."""
+        per_token, tokens = self._log_perplexity_and_tokens(dataset)
+        return -per_token * tokens
+
+    def trainingLogLikelihood(self) -> float:
+        """log p(words, assignments) at the last sweep."""
+        return float(self._model.tables["history"]["log_likelihood"][-1].as_py())
+
+    def logPrior(self) -> float:
+        """The log density of the topics under their Dirichlet prior."""
+        topics, words, beta = self._topics, self.vocabSize(), self._topics.beta
+        log_floors = np.log(topics.probabilities(np.zeros(len(topics))))
+        log_phi = words * math.fsum(log_floors) + math.fsum(
+            np.log1p(topics.word_topic.values / beta)
+        )
+        constant = math.lgamma(words * beta) - words * math.lgamma(beta)
+        return len(topics) * constant + (beta - 1) * log_phi
+
+    def isDistributed(self) -> bool:
+        return False
+
+    def toLocal(self) -> "LDAModel":
+        return self
+
+    def getCheckpointFiles(self) -> list[str]:
+        return []
+
+    def write(self) -> MLWriter:
+        return _Writer(self)
+
+    @classmethod
+    def read(cls) -> MLReader["LDAModel"]:
+        return _Reader()
+
+    def _log_perplexity_and_tokens(self, dataset: DataFrame) -> tuple[float, float]:
+        *_, values = fields = vector_fields(dataset, self.getFeaturesCol())
+        length = F.aggregate(values, F.lit(0.0), lambda total, count: total + count)
+        rows = dataset.select(held_out_scores(fields, self._topics), length).toDF(
+            "scores", "length"
+        )
+        return log_perplexity(rows, rows["scores"], F.sum("length"))  # type: ignore[return-value]
+
+
+class _Writer(DefaultParamsWriter):
+    """The parameters as any stage's, and the topics beside them in `data`."""
+
+    instance: LDAModel
+
+    def saveImpl(self, path: str) -> None:
+        super().saveImpl(path)
+        model = self.instance._model
+        facts = {"settings": {}, "fingerprint": model.model_id}
+        save_model(replace(model, facts=facts), f"{path}/data", spark=self.sparkSession)
+
+
+class _Reader(MLReader[LDAModel]):
+    def load(self, path: str) -> LDAModel:
+        metadata = DefaultParamsReader.loadMetadata(path, self.sc)
+        if metadata["class"] != f"{LDAModel.__module__}.{LDAModel.__name__}":
+            raise UserError(
+                f"{path} holds a {metadata['class']}, not a model of lda_spark.ml. "
+                "Load it with that class, or fit it again with lda_spark.ml.LDA."
+            )
+        model = LDAModel(load_model(f"{path}/data", self.sparkSession))._resetUid(metadata["uid"])
+        DefaultParamsReader.getAndSetParams(model, metadata)
+        return model
