@@ -1,5 +1,6 @@
 """Fast, reproducible topic modelling on Apache Spark."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from lda_spark.workflows.select import select
     from lda_spark.workflows.train import train
     from lda_spark.workflows.update import update
+
+# pyspark says so at every use of Arrow. What we need of pandas works in both versions.
+warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
 
 # Imported on first use, so that the command line and the executors load only what they need.
 _HOMES = {

@@ -4,7 +4,6 @@ import os
 import re
 import sys
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -47,8 +46,6 @@ _NOT_ON_CONNECT = (
 @contextmanager
 def spark_session(master: str | None = None) -> Iterator[SparkSession]:
     """The running session if there is one, else a new one that is stopped afterwards."""
-    # Of pandas we use nothing, though `mapInArrow` wants it installed.
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     running = SparkSession.getActiveSession()
     if running is not None:
         require_classic(running)
