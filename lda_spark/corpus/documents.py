@@ -12,10 +12,12 @@ from lda_spark.errors import UserError
 from lda_spark.settings.source import ColumnSettings
 
 CONTENT = "_content"
+RESERVED: tuple[str, ...]
 RESERVED = ("id", "model_id", "tokens", "top_topic", "weights", "top_topics", CONTENT)
+RESERVED += ("weights_lower", "weights_upper", "top_topic_name")
 """The columns of doc_topics, which a kept column can't be named after."""
 
-_NOTES = "lda_spark.notes"
+_NOTES, _ORIGIN = "lda_spark.notes", "lda_spark.origin"
 # A blank line, so that a title's last word is never taken for a wrapped one.
 _BETWEEN_COLUMNS = "\n\n"
 
@@ -30,9 +32,13 @@ class Documents:
     notes: tuple[str, ...]
     """Sentences for the run's summary."""
 
+    origin: str = "The input"
+    """What a message calls it."""
+
 
 def select_documents(frame: DataFrame, columns: ColumnSettings) -> Documents:
-    notes = [note for field in frame.schema for note in field.metadata.get(_NOTES, [])]
+    told = {key: value for field in frame.schema for key, value in field.metadata.items()}
+    notes, origin = list(told.get(_NOTES, [])), told.get(_ORIGIN, Documents.origin)
     if lacks_ids(frame, columns):
         ids = F.monotonically_increasing_id()
         notes.append(
@@ -46,20 +52,19 @@ def select_documents(frame: DataFrame, columns: ColumnSettings) -> Documents:
     kept = _kept(frame, columns)
     selected = {"id": ids, **kept, CONTENT: content}
     frame = frame.select(*(column.alias(name, metadata={}) for name, column in selected.items()))
-    return Documents(frame, tuple(kept), tokens_column is not None, tuple(notes))
+    return Documents(frame, tuple(kept), tokens_column is not None, tuple(notes), origin)
 
 
 def lacks_ids(frame: DataFrame, columns: ColumnSettings) -> bool:
     return columns.id_column is None and not matching("id", frame.columns)
 
 
-def with_notes(frame: DataFrame, notes: list[str]) -> DataFrame:
-    """The frame, carrying a reader's sentences for the summary to `select_documents`."""
-    if not notes:
-        return frame
-    first, *rest = frame.columns
-    noted = frame[quoted(first)].alias(first, metadata={_NOTES: notes})
-    return frame.select(noted, *map(quoted, rest))
+def with_notes(frame: DataFrame, origin: str, notes: list[str]) -> DataFrame:
+    """The frame, carrying what its reader has to tell to `select_documents`."""
+    first = frame.columns[0]
+    return frame.withColumn(
+        first, frame[quoted(first)].alias(first, metadata={_ORIGIN: origin, _NOTES: notes})
+    )
 
 
 def _find(frame: DataFrame, name: str, flag: str) -> Column:

@@ -1,32 +1,33 @@
 """From documents to a corpus: bags of word ids, their vocabulary, and what was read."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 
 import numpy as np
 from pyspark import RDD
 from pyspark.sql import SparkSession
 
+from lda_spark.cluster.broadcasts import releasing_broadcasts
 from lda_spark.cluster.sums import total
+from lda_spark.corpus.census import Census, take_census
 from lda_spark.corpus.documents import Documents
+from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.sources import explain_read_errors, read_word_list
-from lda_spark.corpus.tokenised import Tokenised, tokenised
-from lda_spark.corpus.vocabulary import Filters, choose_vocabulary, word_counts
+from lda_spark.corpus.tokenised import Tokenised, filtered_again, tokenised
+from lda_spark.corpus.vocabulary import suited_vocabulary, word_counts
 from lda_spark.errors import UserError
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import Array
-from lda_spark.sampling.streams import keyed
+from lda_spark.sampling.bags import MAX_DOCUMENT_TOKENS, Bags
+from lda_spark.sampling.layout import Array, run_sums
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import SampleSettings
 from lda_spark.text.recipe import TextRecipe, starting_recipe
 from lda_spark.training.plan import CorpusSize
 
-MAX_DOCUMENT_TOKENS = 2**24
-"""The kernels keep a document's counts as float32."""
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Reading:
     fingerprint: str
     """Of the rows whole: ids, kept columns and content."""
 
+    notes: tuple[str, ...] = ()
+    """Sentences for the run's summary, beside those of `Documents`."""
+
+    origin: str = Documents.origin
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -62,13 +68,25 @@ class Corpus:
     fingerprint: str
     """Of the training documents' words."""
 
+    reading: Reading
+
+    documents: dict[str, int] = field(default_factory=dict)
+    """As in `Reading`, but a document with no word of the vocabulary is `empty` too."""
+
 
 def recipe_for(documents: Documents, settings: TextSettings) -> TextRecipe:
+    """For `read_documents`, which completes it. Phrases take a pass over the input."""
     if documents.tokenised:
+        if settings.stop_words or settings.phrases or set(settings.language) - {"auto", "none"}:
+            log.warning(
+                "Ready-made tokens are taken as they are: --language, --stop-words and --phrases "
+                "don't apply."
+            )
         return TextRecipe.for_tokens()
     spark = documents.frame.sparkSession
     own = read_word_list(spark, settings.stop_words, "--stop-words") if settings.stop_words else []
-    return starting_recipe(settings, own)
+    recipe = starting_recipe(settings, own)
+    return with_phrases(documents, recipe, settings) if settings.phrases else recipe
 
 
 @contextmanager
@@ -76,37 +94,54 @@ def read_documents(
     documents: Documents, recipe: TextRecipe, sample: SampleSettings, seed: int
 ) -> Iterator[Reading]:
     """One pass over the input, whose result stays cached inside the `with`."""
-    batches = tokenised(documents, recipe)
-    try:
+    with ExitStack() as cleanup:
+        cleanup.enter_context(releasing_broadcasts(documents.frame.sparkSession))
+        batches = tokenised(documents, recipe)
+        cleanup.callback(batches.unpersist)
         selection = Selection(seed, sample.holdout)
         with explain_read_errors():
-            census = _census(batches, selection)
-        if sample.max_documents and census[3] > sample.max_documents:
+            census = take_census(batches, selection)
+        known, recipe = recipe.languages, recipe.with_languages_of(census.telling, census.tokens)
+        if recipe.languages != known:
+            unfiltered, batches = batches, filtered_again(batches, recipe)
+            cleanup.callback(batches.unpersist)
+            census = take_census(batches, selection)
+            unfiltered.unpersist()
+        if sample.max_documents and census.used > sample.max_documents:
             selection = selection.limited(batches.map(lambda b: b.bags), sample.max_documents)
-            census = _census(batches, selection)
-        *counts, too_long, words_hash, rows_hash = census
-        if too_long:
+            census = take_census(batches, selection)
+        if census.overlong_documents:
             raise UserError(
                 f"A document has more than {MAX_DOCUMENT_TOKENS:,} words, which is the limit. "
                 "Split it, or leave it out with --where."
             )
+        words_hash, rows_hash = census.words_hash % 2**64, census.rows_hash % 2**64
         yield Reading(
             documents.frame.sparkSession,
             batches,
             recipe,
             selection,
-            dict(zip(("read", "empty", "held_out", "used"), counts, strict=True)),
+            {kind: getattr(census, kind) for kind in ("read", "empty", "held_out", "used")},
             f"{words_hash:016x}",
             f"{words_hash:016x}{rows_hash:016x}",
+            tuple(_notes(recipe, census)),
+            documents.origin,
         )
-    finally:
-        batches.unpersist()
+
+
+def _notes(recipe: TextRecipe, census: Census) -> Iterator[str]:
+    if set(recipe.languages) - {"en"}:
+        yield f"Stop words were removed for: {', '.join(recipe.languages)} (--language)."
+    if recipe.phrases:
+        yield f"Phrases: {len(recipe.phrases):,}."
+    if census.overlong_words:
+        yield f"Over-long words dropped: {census.overlong_words:,}."
 
 
 def build_vocabulary(reading: Reading, settings: TextSettings) -> Vocabulary:
     read, empty, _, used = reading.documents.values()
     if not read:
-        raise UserError("The input has no documents. Check --input and --where.")
+        raise UserError(f"{reading.origin} has no documents. Check --input and --where.")
     if read == empty:
         raise UserError(
             f"None of the {read:,} documents has a word: they are empty or hold only stop words. "
@@ -117,14 +152,14 @@ def build_vocabulary(reading: Reading, settings: TextSettings) -> Vocabulary:
             "No document is left to train on. Lower --holdout or raise --max-documents."
         )
     counts = word_counts(reading.batches, reading.selection)
-    return choose_vocabulary(counts, Filters.of(settings, used), reading.recipe)
+    return suited_vocabulary(counts, settings, used, reading.recipe)
 
 
 @contextmanager
 def open_corpus(reading: Reading, vocabulary: Vocabulary) -> Iterator[Corpus]:
     """`vocabulary` must have been counted on this reading."""
     bare = Vocabulary(vocabulary.table, vocabulary.filtered.schema.empty_table(), TextRecipe())
-    shared = reading.spark.sparkContext.broadcast(bare)
+    shared, selection = reading.spark.sparkContext.broadcast(bare), reading.selection
 
     def translated(picks: Callable[[Bags], Array]) -> RDD[Bags]:
         def translate(batch: Tokenised) -> Bags:
@@ -132,29 +167,33 @@ def open_corpus(reading: Reading, vocabulary: Vocabulary) -> Iterator[Corpus]:
 
         return reading.batches.map(translate)
 
+    def emptied(batch: Tokenised) -> Array:
+        bags, is_known = batch.bags, shared.value.ids_of(batch.words) >= 0
+        is_empty = (run_sums(is_known[bags.words], bags.offsets) == 0) & (bags.lengths > 0)
+        kinds = selection.held_out(bags), selection.training(bags)
+        return np.array([0, is_empty.sum(), *(-(is_empty & kind).sum() for kind in kinds)])
+
     with ExitStack() as cleanup:
         cleanup.callback(shared.destroy)
+        changes = total(reading.batches.map(emptied), zero=np.zeros(4, np.int64)).tolist()
+        documents = {
+            kind: count + change
+            for (kind, count), change in zip(reading.documents.items(), changes, strict=True)
+        }
         counts = vocabulary.table["count"].to_numpy()
         size = CorpusSize(reading.documents["used"], int(counts.sum()), len(vocabulary))
         training, held_out = map(
             translated, (reading.selection.training, reading.selection.held_out)
         )
         fingerprint = f"{reading.content_fingerprint} {reading.selection}"
-        yield Corpus(reading.spark, vocabulary, training, held_out, counts, size, fingerprint)
-
-
-def _census(batches: RDD[Tokenised], selection: Selection) -> list[int]:
-    counted = batches.map(partial(_count_documents, selection))
-    return total(counted, zero=np.zeros(7, np.uint64)).tolist()  # type: ignore[no-any-return]
-
-
-def _count_documents(selection: Selection, batch: Tokenised) -> Array:
-    bags = batch.bags
-    kinds = (
-        bags.lengths == 0,
-        selection.held_out(bags),
-        selection.training(bags),
-        bags.lengths > MAX_DOCUMENT_TOKENS,
-    )
-    hashes = (int(keyed(bags.keys, "content").sum()), batch.rows_hash % 2**64)
-    return np.array([len(bags), *map(np.count_nonzero, kinds), *hashes], np.uint64)
+        yield Corpus(
+            reading.spark,
+            vocabulary,
+            training,
+            held_out,
+            counts,
+            size,
+            fingerprint,
+            reading,
+            documents,
+        )

@@ -23,11 +23,11 @@ class Selection:
 
     def held_out(self, bags: Bags) -> Array:
         drawn = fractions(keyed(bags.keys, "holdout", self.seed))
-        return (drawn < self.holdout) & (bags.lengths > 0)  # type: ignore[no-any-return]
+        return (drawn < self.holdout) & (bags.lengths > 0)
 
     def training(self, bags: Bags) -> Array:
         is_sampled = self._ranks(bags) < self.rank_limit
-        return is_sampled & ~self.held_out(bags) & (bags.lengths > 0)  # type: ignore[no-any-return]
+        return is_sampled & ~self.held_out(bags) & (bags.lengths > 0)
 
     def limited(self, bags: RDD[Bags], most: int) -> "Selection":
         """With the highest rank limit that leaves at most so many training documents."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,11 +15,12 @@ from lda_spark.corpus.fingerprints import row_hash
 from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.layout import Array, narrowed, run_sums
 from lda_spark.sampling.streams import keyed
-from lda_spark.text.batch import TokenBatch
+from lda_spark.text.batch import Dropped, TokenBatch
 from lda_spark.text.recipe import TextRecipe
-from lda_spark.text.tokenizer import tokenize
+from lda_spark.text.tokenizer import drop_unwanted, tokenize
 
 _ROW_HASH = "_row_hash"
+_BYTES_AT_ONCE = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,22 @@ class Tokenised:
     bags: Bags
     """With ids into `words`."""
 
-    dropped: pa.Table
+    drops: Mapping[Dropped, int]
     rows_hash: int
     """The sum of a hash of each row's id, kept columns and content."""
+
+    @staticmethod
+    def of(batch: TokenBatch, rows_hash: int) -> "Tokenised":
+        bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
+        return Tokenised(batch.words, bags, batch.drops, rows_hash)
+
+    @property
+    def tokens(self) -> TokenBatch:
+        return TokenBatch(self.words, self.bags.words, self.bags.offsets, self.drops)
+
+    @property
+    def dropped(self) -> pa.Table:
+        return self.tokens.dropped
 
 
 def tokenised(documents: Documents, recipe: TextRecipe) -> RDD[Tokenised]:
@@ -40,6 +54,11 @@ def tokenised(documents: Documents, recipe: TextRecipe) -> RDD[Tokenised]:
     frame = documents.frame.select(CONTENT, row_hash(documents).alias(_ROW_HASH))
     pickled = frame.mapInArrow(partial(_tokenise, recipe), "batch binary")
     return pickled.rdd.map(lambda row: pickle.loads(row[0])).persist(StorageLevel.MEMORY_AND_DISK)
+
+
+def filtered_again(batches: RDD[Tokenised], recipe: TextRecipe) -> RDD[Tokenised]:
+    """What `tokenised` would give for a recipe with further stop words, and persisted likewise."""
+    return batches.map(partial(_filter_again, recipe)).persist(StorageLevel.MEMORY_AND_DISK)
 
 
 def document_keys(batch: TokenBatch) -> Array:
@@ -51,9 +70,21 @@ def document_keys(batch: TokenBatch) -> Array:
     return keyed(run_sums(hashes[batch.word_ids], batch.offsets), "document")
 
 
-def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Spark cuts batches by rows, and tokenising takes ten times their bytes."""
     for rows in batches:
-        batch = tokenize(rows[CONTENT], recipe)
-        bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
-        result = Tokenised(batch.words, bags, batch.dropped, int(rows[_ROW_HASH].to_numpy().sum()))
+        slices = 1 + rows.nbytes // _BYTES_AT_ONCE
+        step = max(1, -(-len(rows) // slices))
+        for start in range(0, len(rows), step):
+            yield rows.slice(start, step)
+
+
+def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for rows in in_slices(batches):
+        rows_hash = int(rows[_ROW_HASH].to_numpy().sum())
+        result = Tokenised.of(tokenize(rows[CONTENT], recipe), rows_hash)
         yield pa.record_batch({"batch": [pickle.dumps(result, pickle.HIGHEST_PROTOCOL)]})
+
+
+def _filter_again(recipe: TextRecipe, batch: Tokenised) -> Tokenised:
+    return Tokenised.of(drop_unwanted(batch.tokens, recipe), batch.rows_hash)

@@ -1,8 +1,9 @@
 """Counting words across the cluster, and choosing the vocabulary among them."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -21,10 +22,11 @@ from lda_spark.settings.text import TextSettings
 from lda_spark.text.recipe import TextRecipe
 
 MAX_FILTERED_WORDS = 200_000
-_CANDIDATE = ""
+CANDIDATE = ""
 """The reason of a word that nothing has ruled out yet."""
 
-_BY_FREQUENCY = [("count", "descending"), ("word", "ascending"), ("reason", "ascending")]
+_BEYOND = "max-vocabulary"
+BY_FREQUENCY = [("count", "descending"), ("word", "ascending"), ("reason", "ascending")]
 _ROWS_TO_COMBINE = 2_000_000
 
 
@@ -40,24 +42,54 @@ class Filters:
     def of(settings: TextSettings, documents: int) -> "Filters":
         least = settings.min_df or (1 if documents < 100 else 2 if documents < 2000 else 5)
         fraction = settings.max_df or (1.0 if documents < 100 else 0.5)
-        return Filters(least, fraction * documents, settings.max_vocabulary)
+        # 0.57 * 100 is a hair under 57.
+        return Filters(least, round(fraction * documents, 6), settings.max_vocabulary)
 
 
 def word_counts(batches: RDD[Tokenised], selection: Selection) -> RDD[pa.Table]:
     """Tables of `FILTERED_SCHEMA` in which each word and reason occurs once overall."""
     slices = max(1, min(batches.getNumPartitions(), batches.context.defaultParallelism * 4))
-    counted = batches.map(partial(_count, selection))
+    counted = batches.map(partial(count_words, selection))
     return (
-        Tagged.of(counted, partial(_scatter, slices)).shuffled(slices).items().mapPartitions(_sum)
+        Tagged.of(counted, partial(_scatter, slices)).shuffled(slices).items().mapPartitions(summed)
     )
+
+
+def suited_vocabulary(
+    counts: RDD[pa.Table], settings: TextSettings, documents: int, recipe: TextRecipe
+) -> Vocabulary:
+    """By the user's filters, and by the default ones where they only trim."""
+    filters = Filters.of(settings, documents)
+    if recipe.ready_made_tokens and settings.max_df is None:
+        filters = replace(filters, most=documents)
+    leaders = _choose(counts, filters)
+    sums = leaders.group_by("reason").aggregate([("word", "count"), ("count", "sum")]).to_pydict()
+    words, tokens = (
+        Counter(dict(zip(sums["reason"], sums[name], strict=True)))
+        for name in ("word_count", "count_sum")
+    )
+    suited = filters
+    # A few words in most documents are a corpus's own stop words. Many are its subject.
+    if settings.max_df is None and 20 * words["max-df"] > words[CANDIDATE] + words[_BEYOND]:
+        suited = replace(suited, most=documents)
+    if settings.min_df is None and tokens["min-df"] > tokens[CANDIDATE] + tokens[_BEYOND]:
+        suited = replace(suited, least=1)
+    return vocabulary_of(leaders if suited == filters else _choose(counts, suited), suited, recipe)
 
 
 def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecipe) -> Vocabulary:
-    leaders = total(
-        counts.map(partial(_judge, filters)).map(partial(_leaders, filters)),
-        lambda first, second: _leaders(filters, pa.concat_tables([first, second])),
+    return vocabulary_of(_choose(counts, filters), filters, recipe)
+
+
+def _choose(counts: RDD[pa.Table], filters: Filters) -> pa.Table:
+    return total(
+        counts.map(partial(judged, filters)).map(partial(leaders_of, filters)),
+        lambda first, second: leaders_of(filters, pa.concat_tables([first, second])),
     )
-    is_kept = pc.equal(leaders["reason"], _CANDIDATE)
+
+
+def vocabulary_of(leaders: pa.Table, filters: Filters, recipe: TextRecipe) -> Vocabulary:
+    is_kept = pc.equal(leaders["reason"], CANDIDATE)
     kept, filtered = leaders.filter(is_kept), leaders.filter(pc.invert(is_kept))
     if not len(kept):
         raise UserError(
@@ -68,14 +100,14 @@ def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecip
     return Vocabulary(table.cast(WORDS_SCHEMA).combine_chunks(), filtered.combine_chunks(), recipe)
 
 
-def _count(selection: Selection, batch: Tokenised) -> pa.Table:
+def count_words(selection: Selection, batch: Tokenised) -> pa.Table:
     bags, size = batch.bags.take(selection.training(batch.bags)), len(batch.words)
     pairs = np.sort(owners_of(bags.offsets) << 32 | bags.words)
     once_per_document = pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF
     counts = np.bincount(bags.words, minlength=size)
     columns = [
         batch.words,
-        pa.repeat(_CANDIDATE, size),
+        pa.repeat(CANDIDATE, size),
         counts,
         np.bincount(once_per_document, minlength=size),
     ]
@@ -83,7 +115,7 @@ def _count(selection: Selection, batch: Tokenised) -> pa.Table:
     return pa.concat_tables([pa.table(columns, schema=FILTERED_SCHEMA).filter(counts > 0), dropped])
 
 
-def _sum(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+def summed(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     def combined(parts: list[pa.Table]) -> pa.Table:
         groups = pa.concat_tables(parts).group_by(["word", "reason"], use_threads=False)
         sums = groups.aggregate([("count", "sum"), ("documents", "sum")])
@@ -98,26 +130,26 @@ def _sum(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 
 def _scatter(slices: int, tables: Iterable[pa.Table]) -> Iterator[tuple[int, pa.Table]]:
-    [table] = _sum(tables)
+    [table] = summed(tables)
     hashes = np.fromiter(map(zlib.crc32, table["word"].cast("binary").to_pylist()), np.int64)
     for number in range(slices):
         yield number, table.filter(hashes % slices == number)
 
 
-def _judge(filters: Filters, table: pa.Table) -> pa.Table:
+def judged(filters: Filters, table: pa.Table) -> pa.Table:
     documents = table["documents"].fill_null(0)
-    reason = pc.if_else(pc.greater(documents, filters.most), "max-df", _CANDIDATE)
+    reason = pc.if_else(pc.greater(documents, filters.most), "max-df", CANDIDATE)
     reason = pc.if_else(pc.less(documents, filters.least), "min-df", reason)
-    reason = pc.if_else(pc.equal(table["reason"], _CANDIDATE), reason, table["reason"])
+    reason = pc.if_else(pc.equal(table["reason"], CANDIDATE), reason, table["reason"])
     return table.set_column(1, "reason", reason)
 
 
-def _leaders(filters: Filters, table: pa.Table) -> pa.Table:
+def leaders_of(filters: Filters, table: pa.Table) -> pa.Table:
     """The most frequent candidates, then the most frequent of the rest."""
-    is_candidate = pc.equal(table["reason"], _CANDIDATE)
-    candidates = table.filter(is_candidate).sort_by(_BY_FREQUENCY)
+    is_candidate = pc.equal(table["reason"], CANDIDATE)
+    candidates = table.filter(is_candidate).sort_by(BY_FREQUENCY)
     beyond = candidates.slice(filters.size)
-    beyond = beyond.set_column(1, "reason", pa.repeat("max-vocabulary", len(beyond)))
-    rest = pa.concat_tables([table.filter(pc.invert(is_candidate)), beyond]).sort_by(_BY_FREQUENCY)
+    beyond = beyond.set_column(1, "reason", pa.repeat(_BEYOND, len(beyond)))
+    rest = pa.concat_tables([table.filter(pc.invert(is_candidate)), beyond]).sort_by(BY_FREQUENCY)
     parts = [candidates.slice(0, filters.size), rest.slice(0, MAX_FILTERED_WORDS)]
     return pa.concat_tables(parts).combine_chunks()

@@ -1,6 +1,6 @@
 """Stop words by language, and which languages a corpus is written in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from lda_spark.errors import UserError
@@ -8,8 +8,8 @@ from lda_spark.text.cleaning import normalise
 from lda_spark.text.stop_lists import COMMONEST, CONTENT_WORDS, ENGLISH, MISSING_WORDS
 
 AUTO = "auto"
-TELLING_WORDS = 400
-"""How many of a corpus's most frequent words `detect_languages` wants."""
+TELLING_WORDS = frozenset(normalise(" ".join(COMMONEST.values())).split())
+"""The words whose counts `detect_languages` needs."""
 
 _NAMES = {
     "arabic": "ar", "chinese": "zh", "czech": "cs", "danish": "da", "dutch": "nl",
@@ -58,20 +58,23 @@ def stop_words_of(code: str) -> frozenset[str]:
     return frozenset(word for word in words if word and " " not in word and not word.isdigit())
 
 
-def detect_languages(frequent_words: Sequence[str]) -> list[str]:
-    """The languages besides English behind a corpus's most frequent words, the strongest first.
+def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:
+    """The languages besides English that about 2% of a corpus is in, the strongest first.
 
     The whole lists can't tell: Breton's has "war" and "bad", and Danish's "dog" and "fire".
     Each word counts for one language only, so Spanish doesn't bring Portuguese along.
     """
-    unexplained = set(frequent_words[:TELLING_WORDS]) - stop_words_of("en")
-    needed = 3 + len(unexplained) // 100
-    telling = {code: normalise(words).split() for code, words in COMMONEST.items()}
+    frequent = {word for word, count in counts.items() if 2500 * count >= tokens}
+    unexplained = frequent - stop_words_of("en")
+    telling = {code: set(normalise(words).split()) for code, words in COMMONEST.items()}
     found: list[str] = []
     while True:
-        hits = {code: len(unexplained.intersection(words)) for code, words in telling.items()}
-        code = max(hits, key=hits.__getitem__)
-        if hits[code] < needed:
+        hits = {code: words & unexplained for code, words in telling.items()}
+        code = max(
+            hits, key=lambda code: (len(hits[code]), sum(map(counts.__getitem__, hits[code])))
+        )
+        is_varied = len(hits[code]) >= min(6, 3 + tokens // 200)
+        if not is_varied or 200 * sum(counts[word] for word in hits[code]) < tokens:
             return found
         found.append(code)
         unexplained -= stop_words_of(code)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from lda_spark.text.batch import TokenBatch
 
-
 COUNTS_SCHEMA = pa.schema({"first": pa.string(), "second": pa.string(), "count": pa.int64()})
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from lda_spark.errors import UserError
 from lda_spark.text.batch import Dropped
-from lda_spark.text.languages import language_codes, stop_words_of
+from lda_spark.text.languages import AUTO, detect_languages, language_codes, stop_words_of
 from lda_spark.text.words import LINE_END, SINGLE_CHARACTER, STOP_WORD, find_words, flaw
 
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ class TextRecipe:
     phrases: frozenset[tuple[str, str]] = frozenset()
     ready_made_tokens: bool = False
 
+    awaits_languages: bool = False
+    """Whether the corpus's own languages are still to be added. Never true of a model's recipe."""
+
     @classmethod
     def for_tokens(cls) -> Self:
         """The recipe of a model trained on ready-made tokens. It refuses raw text."""
@@ -35,6 +38,11 @@ class TextRecipe:
         added = [code for code in codes if code not in self.languages]
         stop_words = self.stop_words.union(*map(stop_words_of, added))
         return replace(self, languages=(*self.languages, *added), stop_words=stop_words)
+
+    def with_languages_of(self, counts: Mapping[str, int], tokens: int) -> Self:
+        """`counts` are those of `TELLING_WORDS` among so many tokens."""
+        codes = detect_languages(counts, tokens) if self.awaits_languages else []
+        return replace(self.with_languages(codes), awaits_languages=False)
 
     @cached_property
     def followers(self) -> dict[str, set[str]]:
@@ -82,4 +90,5 @@ def starting_recipe(settings: "TextSettings", user_stop_words: Sequence[str] = (
     """The recipe before the corpus is seen: no detected languages and no phrases yet."""
     entries = [line for line in user_stop_words if not line.startswith(("# ", "##"))]
     own = frozenset(find_words(LINE_END.join(entries))) - {LINE_END}
-    return TextRecipe(stop_words=own).with_languages(language_codes(settings.language))
+    recipe = TextRecipe(stop_words=own, awaits_languages=AUTO in map(str.lower, settings.language))
+    return recipe.with_languages(language_codes(settings.language))

@@ -31,29 +31,27 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
     """The tokens of texts (strings) or of ready-made token lists. A null has none."""
     if isinstance(content, pa.ChunkedArray):
         content = content.combine_chunks()
-    try:
-        if pa.types.is_list(content.type) or pa.types.is_large_list(content.type):
-            return _take_tokens(content)
-        if recipe.ready_made_tokens:
-            raise TaskError(
-                "This model was trained on ready-made tokens, so it doesn't know how to split "
-                "text. Give it tokens made the same way (--tokens-column)."
-            )
-        batch = split_texts(content)
-    except UnicodeDecodeError:
+    if pa.types.is_list(content.type) or pa.types.is_large_list(content.type):
+        return _take_tokens(content)
+    if recipe.ready_made_tokens:
         raise TaskError(
-            "The input's strings hold bytes that aren't UTF-8. Decode them before they are "
-            "stored, or leave those rows out with --where."
-        ) from None
+            "This model was trained on ready-made tokens, so it doesn't know how to split "
+            "text. Give it tokens made the same way (--tokens-column)."
+        )
+    batch = split_texts(content)
     if recipe.phrases:
         batch = join_phrases(batch, recipe.followers)
+    return drop_unwanted(batch, recipe)
+
+
+def drop_unwanted(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
     return batch.without(list(map(recipe.judge, batch.words.to_pylist())))
 
 
 def split_texts(texts: pa.Array) -> TokenBatch:
     """Every word of the texts, stop words, numbers and URLs included."""
     cleaned, tags = [], 0
-    for text in texts.to_pylist():
+    for text in _decoded(texts):
         _check_length(len(text or ""), "characters")
         text, found = strip_markup(text or "")
         cleaned.append(unwrap(text))
@@ -108,9 +106,20 @@ def _take_tokens(lists: pa.Array) -> TokenBatch:
     return batch.without(
         [
             TOO_LONG if len(word) > MAX_TOKEN_LENGTH else None if word else EMPTY
-            for word in batch.words.to_pylist()
+            for word in _decoded(batch.words)
         ]
     )
+
+
+def _decoded(strings: pa.Array) -> list[str]:
+    try:
+        decoded: list[str] = strings.to_pylist()
+    except UnicodeDecodeError:
+        raise TaskError(
+            "The input's strings hold bytes that aren't UTF-8. Decode them before they are "
+            "stored, or leave those rows out with --where."
+        ) from None
+    return decoded
 
 
 def _check_length(length: int, unit: str) -> None:

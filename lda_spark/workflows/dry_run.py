@@ -1,22 +1,102 @@
 """What training would work on, without the training."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from lda_spark.corpus.documents import select_documents
-from lda_spark.corpus.prepare import build_vocabulary, read_documents, recipe_for
+from lda_spark.corpus.columns import listed
+from lda_spark.corpus.documents import CONTENT, Documents, select_documents
+from lda_spark.corpus.prepare import (
+    Corpus,
+    build_vocabulary,
+    open_corpus,
+    read_documents,
+    recipe_for,
+)
+from lda_spark.corpus.vocabulary import MAX_FILTERED_WORDS
+from lda_spark.errors import UserError
+from lda_spark.model.listing import printable, summarise
+from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.settings.groups import TRAIN
+from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import TextSettings
-from lda_spark.settings.training import SamplerSettings, SampleSettings
+from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
+from lda_spark.training.plan import Plan, make_plan
+from lda_spark.workflows.fitting import lay_out
+
+_REASONS = {
+    "min-df": "in too few documents (--min-df)",
+    "max-df": "in too many documents (--max-df)",
+    "max-vocabulary": "past --max-vocabulary",
+    "stop word": "stop word (--language, --stop-words)",
+}
 
 
+@takes(*TRAIN)
 def dry_run(documents: DataFrame, **settings: Any) -> str:
-    """Takes the settings of `train`."""
-    text, seed = TextSettings.pick(settings), SamplerSettings.pick(settings).seed
+    """A report of what was read, the vocabulary and the memory. Takes the settings of `train`."""
+    text, sampler = TextSettings.pick(settings), SamplerSettings.pick(settings)
+    model, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
     selected = select_documents(documents, ColumnSettings.pick(settings))
-    with read_documents(
-        selected, recipe_for(selected, text), SampleSettings.pick(settings), seed
-    ) as reading:
-        vocabulary = build_vocabulary(reading, text)
-    return f"Documents: {reading.documents}\nWords: {len(vocabulary):,}"
+    with (
+        read_documents(selected, recipe_for(selected, text), sample, sampler.seed) as reading,
+        open_corpus(reading, build_vocabulary(reading, text)) as corpus,
+    ):
+        notes = [f"Columns: {listed(documents.columns)}.", *selected.notes, *reading.notes]
+        summary = summarise({"documents": corpus.documents, "notes": notes, "warnings": []})
+        sections = [
+            _first_documents(selected, corpus.vocabulary),
+            _words(corpus),
+            _left_out(corpus.vocabulary.filtered),
+            _memory(corpus, make_plan(model, sampler, corpus.size), RunSettings.pick(settings)),
+        ]
+        return "\n\n".join([summary, *("\n".join(map(printable, lines)) for lines in sections)])
+
+
+def _first_documents(selected: Documents, vocabulary: Vocabulary) -> Iterator[str]:
+    yield "The first documents, and the words taken from them:"
+    for row in selected.frame.take(3):
+        content = row[CONTENT] or ""
+        word_ids = vocabulary.bags(pa.array([content])).words[:12] if content else ()
+        yield f"  {row.id}: {' '.join(str(content[:100]).split())}"
+        yield f"    -> {' '.join(vocabulary.words[word] for word in word_ids)}"
+
+
+def _words(corpus: Corpus) -> Iterator[str]:
+    yield f"Vocabulary: {corpus.size.words:,}. Tokens: {corpus.size.tokens:,}. Most frequent:"
+    rows = corpus.vocabulary.table.slice(0, 30).to_pylist()
+    for start in range(0, len(rows), 6):
+        yield "  " + ", ".join(f"{row['word']} {row['count']:,}" for row in rows[start : start + 6])
+
+
+def _left_out(filtered: pa.Table) -> Iterator[str]:
+    is_capped = len(filtered) == MAX_FILTERED_WORDS
+    yield f"Left out{f' (the {MAX_FILTERED_WORDS:,} most frequent words only)' * is_capped}:"
+    yield f"{'tokens':>13} {'words':>9}  reason"
+    for reason in filtered["reason"].unique().to_pylist():
+        rows = filtered.filter(pc.equal(filtered["reason"], reason))
+        examples = " ".join(rows["word"][:6].to_pylist())
+        # URLs, numbers and the like are counted under one placeholder each.
+        words, examples = ("", "") if examples[0] == "<" else (f"{len(rows):,}", f": {examples}")
+        tokens = pc.sum(rows["count"]).as_py()
+        yield f"{tokens:>13,} {words:>9}  {_REASONS.get(reason, reason)}{examples}"
+
+
+def _memory(corpus: Corpus, plan: Plan, run: RunSettings) -> Iterator[str]:
+    try:
+        layout = lay_out(corpus, plan, run)
+    except UserError as refusal:
+        yield f"Memory: training would be refused. {refusal}"
+        return
+    needs = layout.needs
+    where = f"in {layout.partitions} Spark tasks" if layout.partitions else "in one process"
+    yield f"Memory for {plan.topics:,} topics, sampled {where} by the {plan.kernel} kernel:"
+    parts = {"the driver": needs.driver, "tokens and assignments": needs.shards}
+    if layout.partitions:
+        parts |= {"each Python worker": needs.worker, "each broadcast": needs.message}
+    for part, size in parts.items():
+        yield f"  {part}: about {-(-size // 10**6):,} MB"

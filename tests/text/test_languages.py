@@ -22,7 +22,8 @@ SAMPLES = {
 
 
 def detected(text):
-    return detect_languages([word for word, _ in Counter(find_words(text)).most_common()])
+    words = find_words(text)
+    return detect_languages(Counter(words), len(words))
 
 
 @pytest.mark.parametrize("code", SAMPLES)
@@ -39,6 +40,12 @@ def test_a_mixed_corpus_gets_each_of_its_languages():
 def test_english_that_looks_like_other_lists_stays_english():
     assert detected("Bad men die in the war: a man, his dog and a van fall far from the fire") == []
     assert detected("") == []
+
+
+def test_a_minority_counts_and_a_stray_quotation_does_not():
+    english = "The morning train is late and people wait on the platform. "
+    assert detected(english * 200 + f"{SAMPLES['de']} " * 10) == ["de"]
+    assert detected(english * 200 + SAMPLES["de"]) == []
 
 
 def test_every_language_that_is_detected_has_a_list():

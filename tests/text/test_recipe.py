@@ -19,7 +19,7 @@ def test_the_users_stop_words_are_spelled_like_the_text():
 
 def test_a_stored_recipe_is_whole():
     recipe = starting_recipe(TextSettings(language="de,zh"), ["acme"])
-    recipe = replace(recipe, phrases=frozenset({("new", "york")}))
+    recipe = replace(recipe, phrases=frozenset({("new", "york")}), awaits_languages=False)
     stored = json.loads(json.dumps(recipe.to_json()))
     assert {"acme", "und", "我们"} <= set(stored["stop_words"])
     assert TextRecipe.from_json(stored) == recipe

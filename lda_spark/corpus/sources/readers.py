@@ -26,6 +26,7 @@ _LISTING_OPTIONS = (
     "pathglobfilter", "recursivefilelookup", "basepath", "modifiedbefore", "modifiedafter",
 )  # fmt: skip
 _TOKENS = StructField("tokens", ArrayType(StringType()))
+_IS_LARGE = "length > 16000000"
 _CORRUPT = "_corrupt_record"
 
 
@@ -75,7 +76,12 @@ class FileInput:
                     + (hint or f"It has {known}.")
                 )
         local = all(file.startswith("file:") for file in self.files)
-        return parse_files(self.listing, parser, schema, self.source, local)
+        rows = parse_files(self.listing, parser, schema, self.source, local)
+        # A file is parsed by one task. The slower work that follows needn't wait for a few.
+        slots = self.spark.sparkContext.defaultParallelism
+        if 2 * len(self.files) < slots and not self.listing.where(_IS_LARGE).select().isEmpty():
+            return rows.repartition(slots)
+        return rows
 
 
 def _strings(*names: str) -> StructType:

@@ -32,7 +32,7 @@ def read_source(spark: SparkSession, source: SourceSettings, columns: ColumnSett
         with explain_read_errors():
             parts = [part for part in _load(spark, source, columns, notes) if part is not None]
             if not parts:
-                return _no_documents(spark, columns)
+                return with_notes(_no_documents(spark, columns), _places(source), [])
             parts = [_with_ids(part, columns, notes) for part in parts]
             frame = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), parts)
     except SPARK_ERRORS as error:
@@ -41,7 +41,7 @@ def read_source(spark: SparkSession, source: SourceSettings, columns: ColumnSett
         notes += _count_bad_rows(frame)
         frame = frame.where(F.col(PROBLEM).isNull())
     frame = frame.drop(FILE, ROW, PROBLEM)
-    return with_notes(_filter(frame, source.where), list(dict.fromkeys(notes)))
+    return with_notes(_filter(frame, source.where), _places(source), list(dict.fromkeys(notes)))
 
 
 def _load(
@@ -91,14 +91,17 @@ def _with_ids(frame: DataFrame, columns: ColumnSettings, notes: list[str]) -> Da
     return frame.withColumn("id", F.concat_ws(":", FILE, ROW))
 
 
+def _places(source: SourceSettings) -> str:
+    return ", ".join(map(without_credentials, source.input))
+
+
 def _describe(error: Exception, source: SourceSettings) -> str:
     if "DATA_SOURCE_NOT_FOUND" in str(error):
         return (
             f"--format: there is no format {source.format!r}. Use {', '.join(FILE_FORMATS)}, "
             "table, or a Spark source whose package is installed."
         )
-    places = ", ".join(map(without_credentials, source.input))
-    return f"--input: {places} can't be read: {reason(error, source.options.items())}."
+    return f"--input: {_places(source)} can't be read: {reason(error, source.options.items())}."
 
 
 def _no_documents(spark: SparkSession, columns: ColumnSettings) -> DataFrame:
