@@ -14,6 +14,12 @@ install: .venv/installed ## Set up .venv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -e '.[spark,demo,dev]'
 	touch $@
 
+# Apart from .venv, since Airflow's Spark provider brings pyspark-client, which clashes with pyspark.
+.venv-airflow/installed: | .venv/installed
+	test -d .venv-airflow || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-airflow
+	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.3,<4' 'apache-airflow-providers-apache-spark>=6.3'
+	touch $@
+
 java:
 	@"$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -version 2>/dev/null || \
 		{ echo "Spark needs Java 17 or 21. Install a JDK, and put java on the PATH or set JAVA_HOME." >&2; exit 2; }

@@ -4,9 +4,17 @@ from lda_spark.cli.inputs import Values, input_documents, share
 from lda_spark.errors import UserError
 from lda_spark.settings.commands import DryRunSettings, ListingSettings, SessionSettings
 from lda_spark.settings.groups import TRAIN
+from lda_spark.settings.output import MetricsSettings
 from lda_spark.settings.source import SourceSettings
 
-SETTINGS = (SourceSettings, *TRAIN, DryRunSettings, ListingSettings, SessionSettings)
+SETTINGS = (
+    SourceSettings,
+    *TRAIN,
+    DryRunSettings,
+    ListingSettings,
+    MetricsSettings,
+    SessionSettings,
+)
 REQUIRED = ("input", "topics")
 
 

@@ -6,11 +6,21 @@ from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings, Ou
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
+from lda_spark.settings.updating import (
+    AlignSettings,
+    BatchSettings,
+    InheritedSettings,
+    SeedWordsSettings,
+    UpdateSettings,
+)
 
 Groups = tuple[type[Settings], ...]
 
 TRAIN_RESULT: Groups = (
     ModelSettings,
+    SeedWordsSettings,
+    AlignSettings,
+    BatchSettings,
     SamplerSettings,
     ColumnSettings,
     TextSettings,
@@ -19,6 +29,18 @@ TRAIN_RESULT: Groups = (
     DocTopicsSettings,
 )
 TRAIN: Groups = (OutputSettings, *TRAIN_RESULT, RunSettings)
+
+UPDATE_RESULT: Groups = (
+    BatchSettings,
+    UpdateSettings,
+    SeedWordsSettings,
+    InheritedSettings,
+    ColumnSettings,
+    SampleSettings,
+    ModelFolderSettings,
+    DocTopicsSettings,
+)
+UPDATE: Groups = (OutputSettings, *UPDATE_RESULT, RunSettings)
 
 INFER_RESULT: Groups = (ColumnSettings, DocTopicsSettings)
 INFER: Groups = (OutputSettings, *INFER_RESULT)

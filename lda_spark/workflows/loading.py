@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from lda_spark.errors import UserError
 from lda_spark.store.finished import Finished, open_model
 from lda_spark.store.locations import LocalLocation, Location, local_path
+from lda_spark.store.pointers import read_pointer
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -21,7 +24,7 @@ def located(
     path: str, spark: SparkSession | None = None, master: str | None = None
 ) -> Iterator[Location]:
     """Without a session, a local path starts no JVM."""
-    local = local_path(path)
+    local, spark = local_path(path), spark or _running_session()
     is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
     if spark is None and local is not None and (not is_submitted or path.startswith("file:")):
         yield LocalLocation(local)
@@ -38,14 +41,37 @@ def located(
 
 @contextmanager
 def model_folder(
-    path: str, spark: SparkSession | None = None, master: str | None = None
+    path: str, spark: SparkSession | None = None, master: str | None = None, flag: str = "--model"
 ) -> Iterator[Finished]:
-    with located(path, spark, master) as location:
-        yield open_model(location)
+    """The model at the path, or the one that a pointer file there names."""
+    with ExitStack() as sessions:
+        location = sessions.enter_context(located(path, spark, master))
+        pointer = None if location.is_folder() else read_pointer(location)
+        if pointer is None:
+            yield open_model(location, flag)
+            return
+        if ":/" in pointer.model:
+            target = sessions.enter_context(located(pointer.model, spark, master))
+        else:
+            target = location.parent / pointer.model
+        folder = open_model(target, f"{flag} (by way of {location})")
+        if folder.manifest["model_id"] != pointer.model_id:
+            raise UserError(
+                f"{flag}: {target} was overwritten after it was published as {location}. "
+                "To use the new model, publish it."
+            )
+        yield folder
+
+
+def _running_session() -> SparkSession | None:
+    """So that a path means what it meant to `train` in this process."""
+    pyspark = sys.modules.get("pyspark.sql")
+    session = pyspark.SparkSession.getActiveSession() if pyspark else None
+    return session if hasattr(session, "_jsparkSession") else None
 
 
 def load_model(path: str | os.PathLike[str] | Model, spark: SparkSession | None = None) -> Model:
-    """The model in a folder. A local one needs no Spark."""
+    """The model in a folder, or named by a pointer file. A local one needs no Spark."""
     from lda_spark.model.model import Model
     from lda_spark.store.model_folder import read_model
 

@@ -1,0 +1,133 @@
+"""Learning from new documents alone, with an old model's counts as the prior."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from lda_spark.corpus.growth import collect_counts, counts_by_id, grown
+from lda_spark.corpus.prepare import Corpus, Reading, open_corpus, read_documents
+from lda_spark.corpus.scoring import require_same_form, score_documents
+from lda_spark.corpus.vocabulary import word_counts
+from lda_spark.errors import UserError
+from lda_spark.model.changes import change_tables
+from lda_spark.model.lineage import Batch, Ledger
+from lda_spark.model.model import Model
+from lda_spark.settings.groups import UPDATE, UPDATE_RESULT
+from lda_spark.settings.keywords import takes
+from lda_spark.settings.text import TextSettings
+from lda_spark.settings.training import MAX_TOPICS, SamplerSettings, SampleSettings
+from lda_spark.settings.updating import InheritedSettings, UpdateSettings
+from lda_spark.store.model_folder import DOC_TOPICS
+from lda_spark.training.seeding import Seeds
+from lda_spark.training.updating import Update, decay_of
+from lda_spark.workflows.finishing import finish
+from lda_spark.workflows.model_run import ModelRun, Parent, open_run
+from lda_spark.workflows.outputs import request_of, stage_frame
+
+
+@takes(*UPDATE)
+def update(model: Model | str | os.PathLike[str], documents: DataFrame, **settings: Any) -> Model:
+    """A new model that has also learned these documents. It is saved if `output` is given.
+
+    Topics keep their ids and names, and the table `topic_changes` says how they changed. No
+    documents, or a batch that the model has already learned, give an unchanged model.
+    """
+    parent = Parent.load(model, documents.sparkSession, "--model")
+    old, inherited = parent.model, _inherited(parent.model, settings)
+    request = request_of([group.pick(settings) for group in UPDATE_RESULT]) | inherited
+    with open_run(documents, settings, request, parent) as run:
+        require_same_form(run.documents, old.vocabulary.recipe)
+        sample, seed = SampleSettings.pick(settings), inherited["seed"]
+        with read_documents(run.documents, old.vocabulary.recipe, sample, seed) as reading:
+            is_known = Ledger.of(old).holds(request["batch_id"], reading.content_fingerprint)
+            is_empty = reading.documents["read"] == reading.documents["empty"]
+            if done := run.already_done(reading):
+                return done
+            _require_other_folder(run, old)
+            if is_known or is_empty:
+                why = "has already learned these documents" if is_known else "was given no words"
+                return run.save(_with_changes(_unchanged(run, old, reading, why), old))
+            return run.save(_with_changes(_learn(run, old, reading), old))
+
+
+def _inherited(old: Model, settings: Mapping[str, Any]) -> dict[str, Any]:
+    defaults = TextSettings().model_dump() | SamplerSettings().model_dump()
+    given = InheritedSettings.pick(settings).model_dump(exclude_none=True)
+    values = defaults | old.facts.get("settings", {}) | given
+    return {name: values[name] for name in InheritedSettings.model_fields}
+
+
+def _require_other_folder(run: ModelRun, old: Model) -> None:
+    existing = run.output.existing if run.output else None
+    entries = ("created", "fingerprint")
+    if existing and all(existing.manifest.get(name) == old.facts.get(name) for name in entries):
+        raise UserError(
+            f"--output: {existing.location} is the old model, which an update never changes. "
+            "Name another folder."
+        )
+
+
+def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
+    ledger, text = Ledger.of(old), TextSettings.pick(run.request)
+    used = reading.documents["used"]
+    counts = collect_counts(word_counts(reading.batches, reading.selection), old.vocabulary, text)
+    vocabulary = grown(old.vocabulary, counts, text, ledger.documents + used)
+    batch_counts = counts_by_id(vocabulary, counts)
+    tokens, decay = int(batch_counts.sum()), 1.0
+    if tokens:
+        half_life = UpdateSettings.pick(run.request).half_life
+        decay = decay_of(half_life, old.topics, tokens, ledger.batches[0].tokens)
+        with open_corpus(reading, vocabulary) as corpus:
+            size = replace(corpus.size, tokens=tokens)
+            model = _fit(run, old, replace(corpus, word_counts=batch_counts, size=size), decay)
+    else:
+        model = _unchanged(run, old, reading, "knows no word of the documents to train on")
+        if vocabulary.words == old.vocabulary.words:
+            # Their words still count towards --min-df.
+            model = replace(model, vocabulary=vocabulary)
+    batch_id, fingerprint = run.request["batch_id"], reading.content_fingerprint
+    batch = Batch(batch_id, fingerprint, used, tokens, decay, model.model_id)
+    return _with_tables(model, {"ledger": ledger.table_with(batch)})
+
+
+def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
+    settings, vocabulary = UpdateSettings.pick(run.request), corpus.vocabulary
+    named, unused = {name: topic for topic, name in old.names.items()}, count(len(old.topics))
+    seeded = [named[name] if name in named else next(unused) for name in run.seed_words]
+    new_topics = max(settings.new_topics, next(unused) - len(old.topics))
+    if len(old.topics) + new_topics > MAX_TOPICS:
+        raise UserError(f"--new-topics: a model can have at most {MAX_TOPICS:,} topics.")
+    seeds = Seeds.of(run.seed_words, seeded, vocabulary)
+    earlier = {int(topic): words for topic, words in old.facts.get("seeds", {}).items()}
+    seeds = replace(seeds, words={**earlier, **seeds.words}, names={**old.names, **seeds.names})
+
+    word_ids = vocabulary.ids_of(old.vocabulary.table["word"])
+    step = Update.of(old.topics, word_ids, corpus.word_counts, decay, new_topics)
+    batch = run.fit(corpus, step.plan(settings.iterations, run.request["seed"], corpus.size), seeds)
+    gained = len(vocabulary) - int((word_ids >= 0).sum())
+    note = f"New words: {gained:,}. The old counts keep {decay:.1%} of their weight."
+    facts = {**batch.facts, "notes": [*batch.facts["notes"], note]}
+    model = replace(batch, topics=step.absorb(batch.topics), facts=facts)
+    return finish(model, corpus, run.documents, run.doc_topics, run.output, parent=old)
+
+
+def _unchanged(run: ModelRun, old: Model, reading: Reading, why: str) -> Model:
+    if run.output and run.doc_topics:
+        stage_frame(score_documents(run.documents, old, run.doc_topics), run.output, DOC_TOPICS)
+    facts = run.facts(reading)
+    facts["documents"] = {**reading.documents, "used": 0}
+    facts["notes"].append(f"The model {why}, so it is unchanged.")
+    return replace(old, facts={**old.facts, **facts})
+
+
+def _with_changes(model: Model, old: Model) -> Model:
+    return _with_tables(model, change_tables(old, model, {k: k for k in range(len(old.topics))}))
+
+
+def _with_tables(model: Model, tables: Mapping[str, pa.Table]) -> Model:
+    return replace(model, tables={**model.tables, **tables})
