@@ -9,21 +9,21 @@ from pyspark.sql import DataFrame, SparkSession
 
 from lda_spark.model.generation import Process
 from lda_spark.sampling.layout import padded
-from lda_spark.settings.base import refuse_unknown
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.settings.groups import GENERATE, GENERATE_RESULT
+from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import ModelFolderSettings, OutputSettings
 from lda_spark.workflows.outputs import open_output, read_table, request_of, stage_frame
 
 _CHUNKS_PER_FILE = 16
 
 
+@takes(*GENERATE)
 def generate(spark: SparkSession, **settings: Any) -> DataFrame:
     """Documents with `id` and `tokens`. With `output`, they and their true phi and theta are written.
 
     The settings are the flags of `lda-spark generate`.
     """
-    refuse_unknown(settings, *GENERATE)
     request = request_of([group.pick(settings) for group in GENERATE_RESULT])
     with open_output(spark, OutputSettings.pick(settings), "corpus", request) as output:
         finished = output.already_done("") if output else None
