@@ -32,6 +32,7 @@ class Case:
     work: Path
     corpus: str
     topics: int
+    max_seeds: int = 5
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -43,7 +44,7 @@ class Case:
 
     @property
     def seeds(self) -> range:
-        return range(1, 6 if self.topics <= 20 else 4)
+        return range(1, 6 if self.topics <= 20 else 4)[: self.max_seeds]
 
     def curve(
         self, name: str, system: System, stops: tuple[int, ...], seeds: range, limit: float = np.inf

@@ -1,8 +1,9 @@
 """How kernels are compiled."""
 
+import gc
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,6 +22,7 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code where that is possible."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled.compile = _without_collections()(compiled.compile)
     # From a zip file numba picks the home folder, and fails only when it comes to write there.
     if os.path.isfile(function.__code__.co_filename):
         with suppress(RuntimeError):  # no writable folder
@@ -32,3 +34,15 @@ def step(function: Function) -> Function:
     """A named part of a kernel, callable from kernels alone."""
     compiled = numba.njit(inline="always", **_OPTIONS)(function)
     return cast(Function, compiled)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Collecting garbage would take a sixth of the compiler's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

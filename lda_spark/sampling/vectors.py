@@ -157,8 +157,9 @@ def gather(emit: _Emitter, table: Any, indices: Any) -> Any:
 @_operation(_VECTOR, None, None, types.int64)
 def look_up(emit: _Emitter, table: Any, keys: Any, index: Any) -> Any:
     """`table[key]` for the sixteen unsigned keys from `index` on."""
-    found = emit.zext(emit.read(keys, index), ir.VectorType(_I64, LANES))
-    return emit.gather(table, [emit.extract_element(found, _I32(lane)) for lane in range(LANES)])
+    places = (emit.add(index, _I64(lane)) for lane in range(LANES))
+    found = (emit.extract_element(emit.read(keys, place, 1), _I32(0)) for place in places)
+    return emit.gather(table, [emit.zext(key, _I64) for key in found])
 
 
 @_operation(types.void, None, types.int64, types.int64, None)

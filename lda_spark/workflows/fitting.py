@@ -26,7 +26,7 @@ from lda_spark.workflows.phases import Phases
 MAX_BYTES_ON_THREADS = {"local": 128_000_000, "cluster": 16_000_000}
 """Of word ids, at four bytes a token. A cluster has cores that threads would leave idle."""
 
-_SHARD_TOKENS = 25_000_000
+SHARD_TOKENS = 25_000_000
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def lay_out(corpus: Corpus, plan: Plan, run: RunSettings) -> Layout:
     """Refuses what can't fit in memory."""
     resources, tokens = Resources.of(corpus.spark), corpus.size.tokens
     is_small = 4 * tokens <= MAX_BYTES_ON_THREADS["local" if resources.is_local else "cluster"]
-    partitions: int | None = run.partitions or padded(-(-tokens // _SHARD_TOKENS), resources.slots)
+    partitions: int | None = run.partitions or padded(-(-tokens // SHARD_TOKENS), resources.slots)
     if plan.kernel == "exact" or (is_small and (run.partitions or 1) == 1):
         partitions = None
     needs = estimate_memory(corpus.word_counts, corpus.size, plan, partitions or 1)
