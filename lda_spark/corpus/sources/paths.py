@@ -108,15 +108,17 @@ def _look_into(files: Any, status: Any) -> Located | None:
 
 class _HadoopBytes(io.RawIOBase):
     def __init__(self, stream: Any) -> None:
-        self._stream = stream
+        self._stream, self._fetched = stream, io.BytesIO()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.readNBytes(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        if size := self._fetched.readinto(buffer):
+            return size
+        # A decoder asks for 8 kB at a time, and a trip to the JVM can take 40 ms.
+        self._fetched = io.BytesIO(self._stream.readNBytes(1 << 18))
+        return self._fetched.readinto(buffer)
 
 
 @contextmanager
@@ -126,7 +128,7 @@ def open_on_driver(
     files, hadoop_path = _open_path(spark, path, options)
     stream = files.open(hadoop_path)
     try:
-        yield open_text(io.BufferedReader(_HadoopBytes(stream), 1 << 16), path, encoding)
+        yield open_text(io.BufferedReader(_HadoopBytes(stream)), path, encoding)
     except BadFile as error:
         raise UserError(f"{shown(path)} {error}.") from None
     except DAMAGED as error:
