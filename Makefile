@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# What the cluster's nodes run, for `make dist`. By default, what this machine does.
+NODE_PYTHON ?= $(shell $(BIN)/python -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+NODE_PLATFORM ?=
+CORE_SPARK_TESTS := tests/cluster tests/workflows/test_outputs.py tests/corpus/sources/test_reading.py tests/ml/test_estimator.py
 
-.PHONY: help install java browser demo test lint bench
+.PHONY: help install java browser demo test lint bench dist test-integration test-spark35
 
 help: ## List the targets
 	@grep -E '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 20
@@ -18,6 +22,11 @@ install: .venv/installed ## Set up .venv
 .venv-airflow/installed: | .venv/installed
 	test -d .venv-airflow || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-airflow
 	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.3,<4' 'apache-airflow-providers-apache-spark>=6.3'
+	touch $@
+
+.venv-spark35/installed: pyproject.toml | .venv/installed
+	test -d .venv-spark35 || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-spark35
+	$(BIN)/uv pip install --quiet --python .venv-spark35/bin/python -e '.[demo,dev]' 'pyspark==3.5.*' setuptools
 	touch $@
 
 java:
@@ -37,6 +46,24 @@ demo: java install ## Train on the State of the Union addresses, and write demo/
 
 test: java browser install ## Run the tests
 	$(BIN)/pytest -q
+
+test-spark35: java browser .venv-spark35/installed ## Run the same tests on Spark 3.5
+	.venv-spark35/bin/pytest -q
+
+test-integration: java dist .venv-spark35/installed .venv-airflow/installed ## Test on a cluster, through crashes, on Spark 3.5 and under Airflow
+	$(BIN)/pytest -q tests/integration/test_*.py
+	.venv-spark35/bin/pytest -q $(CORE_SPARK_TESTS)
+
+# The archive holds no interpreter and no pyspark: its bin/python starts the node's own Python.
+dist: install ## Build the wheel, and dist/environment.tar.gz for spark-submit --archives
+	rm -rf build/environment dist
+	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir dist
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --python-version $(NODE_PYTHON) $(NODE_PLATFORM:%=--python-platform %) \
+		--target build/environment/packages dist/*.whl setuptools
+	mkdir build/environment/bin
+	sed 's/@VERSION@/$(NODE_PYTHON)/' conf/python.sh > build/environment/bin/python
+	chmod +x build/environment/bin/python
+	tar -C build/environment --exclude tests --use-compress-program 'gzip -1' -cf dist/environment.tar.gz bin packages
 
 lint: install ## Check style, types and layers
 	$(BIN)/ruff check .

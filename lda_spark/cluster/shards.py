@@ -15,6 +15,7 @@ from pyspark import RDD, Broadcast
 from pyspark.sql import SparkSession
 
 from lda_spark.cluster import tasks
+from lda_spark.cluster.failures import explain_write_errors
 from lda_spark.cluster.placement import Placement
 from lda_spark.cluster.sums import total
 from lda_spark.cluster.tagged import Tagged
@@ -98,7 +99,7 @@ class SparkShards:
         frame = self._spark.createDataFrame(
             rows, f"{assignments.COLUMN} binary", verifySchema=False
         )
-        with _noticing_losses():
+        with explain_write_errors(folder), _noticing_losses():
             frame.write.parquet(folder.uri)
 
     def restore(self, folder: Location, topics: int) -> Counts:

@@ -1,0 +1,32 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from lda_spark import UserError
+from lda_spark.cluster.hadoop import locate
+
+TRAIN = [sys.executable, "-m", "lda_spark", "train", "--input=a", "--output=b", "--topics=2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["--master=sc://127.0.0.1"], {}, "Spark Connect has no RDDs"),
+        ([], {"JAVA_HOME": "/nowhere"}, "no java in JAVA_HOME"),
+    ],
+)
+def test_a_spark_that_cannot_serve_is_refused_in_one_line(arguments, variables, message):
+    run = subprocess.run(
+        [*TRAIN, *arguments], env=os.environ | variables, capture_output=True, text=True
+    )
+    [line] = run.stderr.splitlines()
+    assert run.returncode == 2
+    assert message in line
+
+
+def test_a_connect_session_is_told_what_is_needed():
+    session = type("SparkSession", (), {"__module__": "pyspark.sql.connect.session"})()
+    with pytest.raises(UserError, match="Run it with spark-submit"):
+        locate("model", session)
