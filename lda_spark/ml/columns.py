@@ -9,40 +9,47 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 from pyspark.ml.functions import array_to_vector
-from pyspark.sql import Column
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from lda_spark.corpus.vectors import VECTOR, bags_of_vectors
+from lda_spark.corpus.vectors import VECTOR, bags_of_vectors, vector_fields
 from lda_spark.model.perplexity import WEIGHTS_PER_BATCH, completion_by_document
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights
 
 HELD_OUT = "struct<logLikelihood:double,tokens:bigint>"
+UNPACKED = "_lda_spark_vector"
 
 
-def topic_distribution(fields: list[Column], topics: Topics) -> Column:
+def with_unpacked(dataset: DataFrame, features: str) -> DataFrame:
+    """With the vectors' fields as the struct `UNPACKED`, for the functions below."""
+    # Spark 4.3 fails on a vector column that passes a UDF straight from a columnar scan. A plain
+    # projection would be merged into the UDF, but this one-row `explode` stays between them.
+    fields = F.struct(*vector_fields(dataset, features))
+    return dataset.withColumn(UNPACKED, F.explode(F.array(fields)))
+
+
+def topic_distribution(vector: Column, topics: Topics) -> Column:
     """Zeros for an empty document, as in MLlib."""
 
     def weights(bags: Bags) -> pd.Series:
         return pd.Series(list(infer_weights(bags, topics.phi) * (bags.lengths > 0)[:, None]))
 
-    return array_to_vector(_computed(fields, topics, weights, "array<float>"))
+    return array_to_vector(_computed(vector, topics, weights, "array<float>"))
 
 
-def held_out_scores(fields: list[Column], topics: Topics) -> Column:
+def held_out_scores(vector: Column, topics: Topics) -> Column:
     """Each document's score by document completion, and how many tokens it covers."""
 
     def scores(bags: Bags) -> pd.DataFrame:
         log_likelihoods, tokens = completion_by_document(bags, topics)
         return pd.DataFrame({"logLikelihood": log_likelihoods, "tokens": tokens})
 
-    return _computed(fields, topics, scores, HELD_OUT)
+    return _computed(vector, topics, scores, HELD_OUT)
 
 
-def _computed(
-    fields: list[Column], topics: Topics, compute: Callable[[Bags], Any], kind: str
-) -> Column:
+def _computed(vector: Column, topics: Topics, compute: Callable[[Bags], Any], kind: str) -> Column:
     def over_batches(batches: Iterator[pd.DataFrame]) -> Iterator[pd.Series]:
         most = max(1, WEIGHTS_PER_BATCH // len(topics))
         for batch in batches:
@@ -51,4 +58,4 @@ def _computed(
                 for bags in bags_of_vectors(vectors.slice(first, most), topics.word_topic.words):
                     yield compute(bags)
 
-    return F.pandas_udf(over_batches, kind)(F.struct(*fields))  # type: ignore[call-overload, no-any-return]
+    return F.pandas_udf(over_batches, kind)(vector)  # type: ignore[call-overload, no-any-return]

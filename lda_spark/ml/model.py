@@ -19,9 +19,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from lda_spark.cluster.frames import frame_of
-from lda_spark.corpus.vectors import vector_fields
 from lda_spark.errors import UserError
-from lda_spark.ml.columns import held_out_scores, topic_distribution
+from lda_spark.ml.columns import UNPACKED, held_out_scores, topic_distribution, with_unpacked
 from lda_spark.ml.evaluator import log_perplexity
 from lda_spark.ml.params import LDAParams
 from lda_spark.model.model import Model
@@ -40,7 +39,7 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         return f"LDAModel: uid={self.uid}, k={len(self._topics)}, numFeatures={self.vocabSize()}"
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
-        fields = vector_fields(dataset, self.getFeaturesCol())
+        rows, vector = with_unpacked(dataset, self.getFeaturesCol()), F.col(UNPACKED)
         distribution, held_out = self.getTopicDistributionCol(), self.getHeldOutCol()
         for name in (distribution, held_out):
             if name.lower() in map(str.lower, dataset.columns):
@@ -48,11 +47,11 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         added = []
         if distribution:
             width = {"ml_attr": {"num_attrs": len(self._topics)}}
-            weights = topic_distribution(fields, self._topics)
+            weights = topic_distribution(vector, self._topics)
             added.append(weights.alias(distribution, metadata=width))
         if held_out:
-            added.append(held_out_scores(fields, self._topics).alias(held_out))
-        return dataset.select("*", *added)
+            added.append(held_out_scores(vector, self._topics).alias(held_out))
+        return rows.select("*", *added).drop(UNPACKED)
 
     def vocabSize(self) -> int:
         return self._topics.word_topic.words
@@ -125,11 +124,9 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         return _Reader()
 
     def _log_perplexity_and_tokens(self, dataset: DataFrame) -> tuple[float, float]:
-        *_, values = fields = vector_fields(dataset, self.getFeaturesCol())
-        length = F.aggregate(values, F.lit(0.0), lambda total, count: total + count)
-        rows = dataset.select(held_out_scores(fields, self._topics), length).toDF(
-            "scores", "length"
-        )
+        rows, vector = with_unpacked(dataset, self.getFeaturesCol()), F.col(UNPACKED)
+        length = F.aggregate(vector["values"], F.lit(0.0), lambda total, count: total + count)
+        rows = rows.select(held_out_scores(vector, self._topics), length).toDF("scores", "length")
         return log_perplexity(rows, rows["scores"], F.sum("length"))  # type: ignore[return-value]
 
 

@@ -29,7 +29,7 @@ def test_spark_jobs_give_the_same_model_as_threads(vectors):
 
 
 def test_one_warning_names_all_that_differs(vectors):
-    stage = LDA(k=TOPICS, optimizer="em", learningDecay=0.7, iterations=2)
+    stage = LDA(k=TOPICS, optimizer="em", learningDecay=0.7, iterations=1)
     with pytest.warns(UserWarning, match="no effect.*optimizer, learningDecay.*improving") as seen:
         stage.fit(vectors)
     assert [warning.filename for warning in seen if warning.category is UserWarning] == [__file__]

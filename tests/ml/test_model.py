@@ -22,8 +22,11 @@ def phi(model):
     return matrix / matrix.sum(axis=0)
 
 
-def test_transform_adds_the_weights_and_keeps_the_rest(model, vectors, documents):
-    rows = model.transform(vectors).collect()
+def test_transform_adds_the_weights_and_keeps_the_rest(spark, model, vectors, documents, tmp_path):
+    # From a columnar scan, which Spark treats differently.
+    vectors.write.parquet(f"{tmp_path}/vectors")
+    rows = model.transform(spark.read.parquet(f"{tmp_path}/vectors")).collect()
+    assert rows[0].__fields__ == ["id", "features", "topicDistribution"]
     assert [row[:2] for row in rows] == [tuple(row) for row in vectors.collect()]
     expected = infer_weights(bags_of(documents), model._topics.phi)
     assert np.array_equal([row.topicDistribution.toArray() for row in rows], expected)
