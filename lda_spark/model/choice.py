@@ -41,15 +41,13 @@ class Trial:
 
     def summary(self) -> dict[str, Any]:
         """The setting as `train` takes it, with means and standard errors."""
-        alpha = self.setting.alpha
-        if isinstance(alpha, tuple):
-            alpha = alpha[0] if len(alpha) == 1 else list(alpha)  # type: ignore[assignment]
-        summary = {"topics": self.setting.topics, "alpha": alpha, "beta": self.setting.beta}
-        for measure in _MEASURES:
-            summary[measure] = self.mean(measure)  # type: ignore[assignment]
-            if not measure.startswith("fitted"):
-                summary[f"{measure}_se"] = _standard_error(self.values(measure))  # type: ignore[assignment]
-        return summary
+        summary: dict[str, Any] = self.setting.model_dump(mode="json", include=set(_SETTING))
+        if len(summary["alpha"]) == 1:
+            [summary["alpha"]] = summary["alpha"]
+        for measure in ("perplexity", "coherence"):
+            summary[measure] = self.mean(measure)
+            summary[f"{measure}_se"] = _standard_error(self.values(measure))
+        return summary | {prior: self.mean(prior) for prior in ("fitted_alpha", "fitted_beta")}
 
     def labels(self) -> dict[str, Any]:
         """The setting as the tables hold it, where a number and a rule share a column."""

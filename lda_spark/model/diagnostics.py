@@ -12,7 +12,7 @@ EMPTY, NEAR_DUPLICATE = "empty", "near-duplicate"
 
 _SIMILARITY_WORDS = 100
 _DUPLICATE_SIMILARITY = 0.8
-_EMPTY_PART_OF_EVEN_SHARE = 0.02
+_EMPTY_PART_OF_EVEN_SHARE = 0.05
 
 
 def describe_topics(topics: Topics, spellings: pa.ChunkedArray, counted: Cooccurrence) -> pa.Table:

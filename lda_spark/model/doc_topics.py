@@ -62,7 +62,8 @@ def _largest(weights: Array, count: int) -> Array:
     ranks = -(weights.view(np.int32).astype(np.int64) << 16) + np.arange(weights.shape[1])
     if count < weights.shape[1]:
         ranks = np.partition(ranks, count - 1, axis=1)[:, :count]
-    return (np.sort(ranks, axis=1) & 0xFFFF).astype(np.int32)
+    topics: Array = np.sort(ranks, axis=1) & 0xFFFF
+    return topics.astype(np.int32)
 
 
 def _lists(items: pa.Array, width: int, empty: Array) -> pa.Array:

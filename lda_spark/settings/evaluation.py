@@ -62,7 +62,7 @@ class SelectionSettings(Settings):
         lists = {"topics": sorted(self.topics), "alpha": self.alpha, "beta": self.beta}
         given = {name: dict.fromkeys(values) for name, values in lists.items() if values}
         combinations = product(*given.values())
-        return [ModelSettings(**dict(zip(given, values, strict=True))) for values in combinations]
+        return [ModelSettings.pick(dict(zip(given, each, strict=True))) for each in combinations]
 
 
 EVALUATE: tuple[type[Settings], ...] = (ColumnSettings, EvaluationSettings)

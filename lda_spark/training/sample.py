@@ -11,7 +11,7 @@ from lda_spark.sampling.layout import Array
 from lda_spark.sampling.streams import fractions, keyed
 
 _TOKENS_PER_DOCUMENT = 16
-_SAMPLE_TOKENS = (2_000, 200_000)
+_SAMPLE_TOKENS = (2_000, 100_000)
 _CORPUS_TO_SAMPLE = 200
 _FREE_TOKENS, _FREE_CELLS = 10_000, 1_000_000
 """A sample within both takes a few milliseconds. Cells are tokens times topics."""

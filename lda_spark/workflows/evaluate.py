@@ -49,25 +49,25 @@ def evaluate(
     if baseline is None and "margin" in settings:
         log.warning("Without --baseline there is no gate, and --margin does nothing.")
     selected = select_documents(documents, ColumnSettings.pick(settings))
-    models = [load_model(path, spark) for path in (model, baseline) if path is not None]
-    for loaded in models:
-        require_same_form(selected, loaded.vocabulary.recipe)
-    if baseline is None:
-        measure = partial(_measure, _Entrant.of(models[0]), models[0].topics, rules.unseen_only)
+    new, old = load_model(model, spark), None if baseline is None else load_model(baseline, spark)
+    require_same_form(selected, new.vocabulary.recipe)
+    if old is None:
+        measure = partial(_measure, _Entrant.of(new), new.topics, rules.unseen_only)
     else:
-        measure = partial(_compare, *map(_Entrant.of, models), SharedWords.of(*models))
+        require_same_form(selected, old.vocabulary.recipe)
+        measure = partial(_compare, _Entrant.of(new), _Entrant.of(old), SharedWords.of(new, old))
     with releasing_broadcasts(spark):
         sums = sum_over_content(selected, measure) or measure(_no_content(selected.tokenised))
     read, told, seen = sums["documents"].tolist()
     metrics = {
-        "model_id": models[0].model_id,
+        "model_id": new.model_id,
         **sums["prediction"].summary(),
         **sums["words"].summary(),
         "documents": read,
         "learned_document_share": seen / told if told else None,
     }
-    if baseline is not None:
-        return _gate(metrics, sums, *models, margin=rules.margin)
+    if old is not None:
+        return _gate(metrics, sums, new, old, rules.margin)
     if metrics["perplexity"] is None:
         which = "that the model hasn't learned " * rules.unseen_only
         raise UserError(

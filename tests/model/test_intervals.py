@@ -1,0 +1,50 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from lda_spark.model.doc_topics import doc_topics_columns, leading_topics
+from lda_spark.model.intervals import beta_interval
+from lda_spark.settings.output import DocTopicsSettings
+from tests.corpora import bags_of
+from tests.model.matrices import topics_of
+
+# Each topic has a word of its own, so a document's counts are known.
+TOPICS = topics_of(np.eye(3) * 1e6, alpha=0.5)
+BAGS = bags_of([[0] * 2 + [2] * 8, [], [1]])
+
+
+def table(topics=TOPICS, **settings):
+    return pa.table(doc_topics_columns(BAGS, topics, DocTopicsSettings(**settings)))
+
+
+def test_bounds_of_weights_are_the_quantiles_of_dirichlet_draws():
+    first, empty, _ = table(intervals=0.9).to_pylist()
+    draws = np.random.default_rng(0).dirichlet([2.5, 0.5, 8.5], 100_000)
+    assert first["weights_lower"] == pytest.approx(np.quantile(draws, 0.05, axis=0), abs=0.004)
+    assert first["weights_upper"] == pytest.approx(np.quantile(draws, 0.95, axis=0), abs=0.004)
+    assert empty["weights_lower"] is empty["weights_upper"] is None
+
+
+def test_top_topics_carry_the_same_bounds():
+    whole, top = table(intervals=0.9).to_pylist()[0], table(intervals=0.9, top_topics=2)
+    columns = {"weight": "weights", "lower": "weights_lower", "upper": "weights_upper"}
+    expected = [{"topic": k} | {a: whole[b][k] for a, b in columns.items()} for k in (2, 0)]
+    assert top["top_topics"].to_pylist()[:2] == [expected, None]
+
+
+def test_a_single_topic_is_certain():
+    row = table(topics_of(np.ones((3, 1))), intervals=0.95).to_pylist()[0]
+    assert row["weights_lower"] == row["weights_upper"] == [1]
+
+
+def test_a_tiny_prior_gives_finite_bounds():
+    lower, upper = beta_interval(np.array([1e-13, 0.5]), np.array([1e7, 2e-6]), 0.95)
+    assert (lower.tolist(), upper.tolist()) == (pytest.approx([0, 0]), pytest.approx([0, 1]))
+
+
+@pytest.mark.parametrize("top_topics", [None, 2])
+def test_leading_topics_skip_empty_documents(top_topics):
+    columns = doc_topics_columns(BAGS, TOPICS, DocTopicsSettings(top_topics=top_topics))
+    leaders = leading_topics(pa.array(["a", "b", "c"]), columns).to_pydict()
+    weights = pytest.approx([8.5 / 11.5, 1.5 / 2.5], abs=1e-4)
+    assert leaders == {"topic": [2, 1], "tokens": [10, 1], "id": ["a", "c"], "weight": weights}
