@@ -4,7 +4,7 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lda_spark.errors import GateError, UserError
+from lda_spark.errors import GateError, UserError, importing_spark
 from lda_spark.version import __version__
 
 if TYPE_CHECKING:
@@ -71,4 +71,5 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    with importing_spark():
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

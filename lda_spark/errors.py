@@ -49,6 +49,20 @@ def user_errors() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def importing_spark() -> Iterator[None]:
+    """Say what to install if pyspark is missing, or is only the client for Spark Connect."""
+    try:
+        yield
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] not in ("pyspark", "py4j"):
+            raise
+        raise UserError(
+            "This needs classic Spark, and Spark Connect's client isn't enough. Run it with "
+            f"spark-submit, or install lda-spark with its `spark` extra ({error})."
+        ) from None
+
+
 def without_credentials(text: str, options: Iterable[tuple[str, str]] = ()) -> str:
     """The text less the logins and secret parameters of its URLs, and any secret option's value."""
     for key, value in options:

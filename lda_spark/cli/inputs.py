@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from lda_spark.errors import UserError
+from lda_spark.errors import importing_spark
 from lda_spark.settings.commands import SessionSettings
 from lda_spark.settings.groups import Groups
 from lda_spark.settings.source import ColumnSettings, SourceSettings
@@ -19,14 +19,8 @@ Values = Mapping[str, Any]
 
 @contextmanager
 def session(values: Values) -> Iterator[SparkSession]:
-    try:
+    with importing_spark():
         from lda_spark.cluster.session import spark_session
-    except ModuleNotFoundError as error:
-        if error.name != "pyspark":
-            raise
-        raise UserError(
-            "This command needs Spark. Run it with spark-submit, or install lda-spark[spark]."
-        ) from None
     with spark_session(SessionSettings.pick(values).master) as spark:
         yield spark
 

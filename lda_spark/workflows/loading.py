@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, importing_spark
 from lda_spark.store.finished import Finished, open_model
 from lda_spark.store.locations import LocalLocation, Location, local_path
 from lda_spark.store.pointers import read_pointer
@@ -29,8 +29,9 @@ def located(
     if spark is None and local is not None and (not is_submitted or path.startswith("file:")):
         yield LocalLocation(local)
         return
-    from lda_spark.cluster.hadoop import locate
-    from lda_spark.cluster.session import spark_session
+    with importing_spark():
+        from lda_spark.cluster.hadoop import locate
+        from lda_spark.cluster.session import spark_session
 
     if spark is not None:
         yield locate(path, spark)

@@ -26,6 +26,14 @@ def test_a_spark_that_cannot_serve_is_refused_in_one_line(arguments, variables, 
     assert message in line
 
 
+@pytest.mark.parametrize("missing", ["pyspark", "py4j"])
+def test_without_classic_pyspark_a_command_says_what_to_install(missing):
+    script = f"import sys; sys.modules[{missing!r}] = None; import lda_spark.__main__"
+    run = subprocess.run([sys.executable, "-c", script, *TRAIN[3:]], capture_output=True, text=True)
+    assert run.returncode == 2
+    assert "needs classic Spark" in run.stderr
+
+
 def test_a_connect_session_is_told_what_is_needed():
     session = type("SparkSession", (), {"__module__": "pyspark.sql.connect.session"})()
     with pytest.raises(UserError, match="Run it with spark-submit"):
