@@ -29,7 +29,8 @@ _PARTS_PER_TOKEN = 2**16
 # Dates and numbers are read from their text, since a CSV file's columns have no other type.
 _NUMBER = "if(abs(try_cast(value as double)) < 1e300, try_cast(value as double), null)"
 _DASHED = "regexp_replace(value, '^([12][0-9]{3})/?([01][0-9])/?([0-3][0-9])( |$)', '$1-$2-$3$4')"
-_TIME = f"try_cast(regexp_extract({_DASHED}, '^[0-9]{{4}}-[0-9].*', 0) as timestamp)"
+# The years 1 and 9999 stand for "unknown", and would squeeze all real dates into one step.
+_TIME = f"try_cast(regexp_extract({_DASHED}, '^[12][0-9]{{3}}-[0-9].*', 0) as timestamp)"
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ def _summed(rows: DataFrame, column: str, steps: _Steps, topics: int) -> Trend |
         column,
         steps.name,
         [steps.label(row.step) for row in placed],
-        [steps.position(row.step) for row in placed] if steps.position else None,
+        [steps.position(row.step) for row in placed] if steps.position and placed[1:] else None,
         [row.documents for row in placed],
         parts / parts.sum(axis=0),
         sum(row.documents for row in collected if row.step is None),

@@ -7,7 +7,14 @@ import numpy as np
 
 from lda_spark.model.model import Model
 from lda_spark.report.excerpts import TypicalDocument, excerpt, typical_documents
-from lda_spark.report.run_facts import MEANINGS, curves, details, headline, tile
+from lda_spark.report.run_facts import (
+    MEANINGS,
+    curves,
+    details,
+    headline,
+    last_with_spare_topics,
+    tile,
+)
 from lda_spark.report.topic_map import place_topics, similarity_of
 from lda_spark.report.trends import Trend
 from lda_spark.report.words import SEARCHED_WORDS, select_words
@@ -41,6 +48,7 @@ def page_contents(
         "notes": list(model.facts.get("notes", ())),
         "run": details(model),
         "curves": curves(model),
+        "spareUntil": last_with_spare_topics(model),
         "words": words | {"scope": _search_scope(model)},
         "topics": [
             about | place | own | {"documents": typical} for about, place, own, typical in parts

@@ -10,7 +10,7 @@ from lda_spark.model.model import Model
 SEARCHED_CHARACTERS = 5_000
 _BYTES = 420
 # From Thai on, scripts may run their words together.
-_SPACED_LETTER = r"[^\W\u0e00-\U0010ffff]"
+_INSIDE_A_WORD = re.compile(r"[^\W\u0e00-\U0010ffff]{2}")
 
 
 @dataclass(frozen=True)
@@ -63,5 +63,7 @@ def excerpt(text: str, words: Sequence[str]) -> list[str]:
 def _find(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
     longest_first = sorted(filter(None, words), key=len, reverse=True)
     choices = "|".join(re.escape(word).replace("_", "[_ ]") for word in longest_first) or "(?!)"
-    pattern = rf"(?<!{_SPACED_LETTER})(?:{choices})(?!{_SPACED_LETTER})"
-    return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+    spans = (match.span() for match in re.finditer(choices, text, re.IGNORECASE))
+    return [
+        span for span in spans if not any(at and _INSIDE_A_WORD.match(text, at - 1) for at in span)
+    ]

@@ -62,5 +62,5 @@ def _require_memory(needed: int) -> None:
     if needed > memory_bytes():
         raise UserError(
             f"This export needs about {needed / 2**30:,.0f} GiB of memory, and the machine has "
-            f"{memory_bytes() / 2**30:,.0f}. The model's topic_words table holds phi in sparse form."
+            f"{memory_bytes() / 2**30:,.0f}. The topic_words table holds phi in sparse form."
         )

@@ -87,6 +87,14 @@ def curves(model: Model) -> list[dict[str, Any]]:
     return found
 
 
+def last_with_spare_topics(model: Model) -> int | None:
+    history = model.tables.get("history")
+    rows = [] if history is None else history.select(["iteration", "topics"]).to_pylist()
+    return max(
+        (row["iteration"] for row in rows if row["topics"] > len(model.topics)), default=None
+    )
+
+
 def _shown(value: object) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_shown, value[:_LONGEST_LIST])) + " …" * (len(value) > _LONGEST_LIST)

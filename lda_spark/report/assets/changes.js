@@ -6,7 +6,12 @@ const points = (change) => `${change < 0 ? "−" : "+"}${Math.abs(100 * change).
 const wordList = (kind, sign, words) =>
   words?.length > 0 && element(`div.${kind}`, {}, sign, isolated(words.join(", ")));
 const wordChanges = (row) =>
-  element("div.exchanged", {}, wordList("gained", "+ ", row.words_gained), wordList("lost", "− ", row.words_lost));
+  element(
+    "div.exchanged",
+    {},
+    wordList("gained", "+ ", row.words_gained),
+    wordList("lost", "− ", row.words_lost),
+  );
 const statusOf = (row) =>
   row.topic != null && row.parent_topic != null && row.topic !== row.parent_topic
     ? `${row.status}, was ${row.parent_topic}`
@@ -28,13 +33,33 @@ function changesView() {
       wide: true,
     },
     { title: "Top words gained and lost", cell: wordChanges, left: true },
-    { title: "Status", cell: statusOf, key: (row) => STATUSES.indexOf(row.status) + (row.similarity ?? 0) / 2, rising: true },
-    { title: "Like parent", cell: (row) => decimal(row.similarity), key: (row) => row.similarity, rising: true },
-    { title: "Like origin", cell: (row) => decimal(row.origin_similarity), key: (row) => row.origin_similarity, rising: true },
+    {
+      title: "Status",
+      cell: statusOf,
+      key: (row) => STATUSES.indexOf(row.status) + (row.similarity ?? 0) / 2,
+      rising: true,
+    },
+    {
+      title: "Like parent",
+      cell: (row) => decimal(row.similarity),
+      key: (row) => row.similarity,
+      rising: true,
+    },
+    {
+      title: "Like origin",
+      cell: (row) => decimal(row.origin_similarity),
+      key: (row) => row.origin_similarity,
+      rising: true,
+    },
     { title: "Share", cell: (row) => points(row.share_change), key: (row) => row.share_change },
   ];
-  const explained = hint("Likeness runs from 0 to 1. A topic's origin is the topic as it was first trained or named.");
-  return [tiles(tally.reverse()), card(`Changes since model ${parent}`, explained, table(rows, specs, 2))];
+  const explained = hint(
+    "Likeness runs from 0 to 1. A topic's origin is the topic as it was first trained or named.",
+  );
+  return [
+    tiles(tally.reverse()),
+    card(`Changes since model ${parent}`, explained, table(rows, specs, 2)),
+  ];
 }
 
 function changeCard(row) {

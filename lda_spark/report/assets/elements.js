@@ -21,7 +21,8 @@ const present = (children) => children.flat(Infinity).filter(Boolean);
 const fill = (parent, ...children) => parent.replaceChildren(...present(children));
 const isolated = (text) => element("bdi", {}, text);
 const hint = (...text) => element("p.hint", {}, text);
-const card = (title, ...children) => element("section.card", {}, element("h2", {}, title), children);
+const card = (title, ...children) =>
+  element("section.card", {}, element("h2", {}, title), children);
 const columns = (...children) => element("div.columns", {}, children);
 const stack = (...children) => element("div.stack", {}, children);
 
@@ -33,21 +34,45 @@ const percent = (share) =>
 const clipped = (text, most) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 const largestFirst = (items, measure) =>
-  items.map((item) => [measure(item), item]).sort((a, b) => b[0] - a[0]).map((pair) => pair[1]);
+  items
+    .map((item) => [measure(item), item])
+    .sort((a, b) => b[0] - a[0])
+    .map((pair) => pair[1]);
 
 const topWords = (topic, count) => topic.words.slice(0, count).map((word) => spellings[word]);
-const titleOf = (topic, count = 3) => topic.name ?? (topWords(topic, count).join(", ") || "(no words)");
+const titleOf = (topic, count = 3) =>
+  topic.name ?? (topWords(topic, count).join(", ") || "(no words)");
 const labelOf = (topic, count) => `${topic.id}  ${titleOf(topic, count)}`;
 const openTopic = (topic) => (location.hash = `#topic/${topic.id}`);
 
-// Hues follow the way around the map, so that related topics have related colours.
-largestFirst(topics, (topic) => Math.atan2(topic.y, topic.x)).forEach((topic, place) => {
-  const hue = Math.round(200 + (360 * place) / topics.length) % 360;
-  topic.colour = `hsl(${hue}, ${place % 2 ? 52 : 62}%, ${place % 2 ? 68 : 80}%)`;
-  topic.darkColour = `hsl(${hue}, 48%, 42%)`;
-});
+// Plotly doesn't read oklch, whose hues are evenly bright, so a canvas converts them.
+function asRgb(colours) {
+  const canvas = element("canvas", { width: colours.length, height: 1 }).getContext("2d", {
+    willReadFrequently: true,
+  });
+  colours.forEach((colour, place) => {
+    canvas.fillStyle = colour;
+    canvas.fillRect(place, 0, 1, 1);
+  });
+  const pixels = canvas.getImageData(0, 0, colours.length, 1).data;
+  return colours.map((_, place) => `rgb(${pixels.slice(4 * place, 4 * place + 3).join(", ")})`);
+}
 
-const badge = (topic) => element("span.badge", { style: `background: ${topic.colour}` }, `${topic.id}`);
+// Hues follow the way around the map, so that related topics have related colours.
+const aroundTheMap = largestFirst(topics, (topic) => Math.atan2(topic.y, topic.x));
+const hues = aroundTheMap.map((_, place) => 250 + (360 * place) / topics.length);
+// Yellow turns muddy unless it is lighter than the rest.
+const lift = (hue) => 0.06 * Math.cos(((hue - 95) * Math.PI) / 180);
+const tint = (hue, place) =>
+  place % 2 ? `${0.78 + lift(hue)} 0.115` : `${0.88 + lift(hue) / 2} 0.07`;
+const lightColours = asRgb(hues.map((hue, place) => `oklch(${tint(hue, place)} ${hue})`));
+const darkColours = asRgb(hues.map((hue) => `oklch(0.58 0.12 ${hue})`));
+aroundTheMap.forEach((topic, place) =>
+  Object.assign(topic, { colour: lightColours[place], darkColour: darkColours[place] }),
+);
+
+const badge = (topic) =>
+  element("span.badge", { style: `background: ${topic.colour}` }, `${topic.id}`);
 const flagsOf = (topic) => topic.flags.map((flag) => element("span.flag", {}, flag));
 
 function topicLink(topic, count = 6) {
@@ -69,7 +94,8 @@ function meter(...parts) {
   return element("span.meter", { "aria-hidden": "true" }, bars);
 }
 
-const measured = (text, ...parts) => element("span.measured", {}, meter(...parts), element("span", {}, text));
+const measured = (text, ...parts) =>
+  element("span.measured", {}, meter(...parts), element("span", {}, text));
 
 function tiles(facts) {
   const tile = ({ label, value, meaning }) =>
@@ -81,7 +107,10 @@ function tiles(facts) {
 function pager(items, size, draw) {
   let first = 0;
   const status = element("span", { "aria-live": "polite" });
-  const buttons = [["Previous", -size], ["Next", size]].map(([text, step]) => {
+  const buttons = [
+    ["Previous", -size],
+    ["Next", size],
+  ].map(([text, step]) => {
     const canTurn = () => first + step >= 0 && first + step < items.length;
     const onclick = () => canTurn() && turnTo(first + step);
     return { canTurn, button: element("button", { type: "button", onclick }, text) };
@@ -95,7 +124,12 @@ function pager(items, size, draw) {
     draw(items.slice(first, last));
   }
   turnTo(0);
-  const controls = element("div.pager", {}, status, buttons.map(({ button }) => button));
+  const controls = element(
+    "div.pager",
+    {},
+    status,
+    buttons.map(({ button }) => button),
+  );
   return { controls: items.length > size && controls, turnTo };
 }
 
@@ -104,10 +138,17 @@ function table(items, specs, sortedBy, rowsPerPage = 20) {
   const rows = [...items];
   const body = element("tbody");
   const cellTag = (tag, spec) => (spec.wide ? `${tag}.wide` : spec.left ? `${tag}.left` : tag);
-  const rowOf = (item) => element("tr", {}, specs.map((spec) => element(cellTag("td", spec), {}, spec.cell(item))));
+  const rowOf = (item) =>
+    element(
+      "tr",
+      {},
+      specs.map((spec) => element(cellTag("td", spec), {}, spec.cell(item))),
+    );
   const pages = pager(rows, rowsPerPage, (shown) => fill(body, shown.map(rowOf)));
   const heads = specs.map((spec, index) => {
-    const title = spec.key ? element("button", { type: "button", onclick: () => sort(index) }, spec.title) : spec.title;
+    const title = spec.key
+      ? element("button", { type: "button", onclick: () => sort(index) }, spec.title)
+      : spec.title;
     return element(cellTag("th", spec), { scope: "col", title: spec.meaning ?? "" }, title);
   });
   function sort(index) {
@@ -116,7 +157,9 @@ function table(items, specs, sortedBy, rowsPerPage = 20) {
     const rises = before ? before === "descending" : rising;
     for (const head of heads) head.removeAttribute("aria-sort");
     heads[index].setAttribute("aria-sort", rises ? "ascending" : "descending");
-    rows.sort((a, b) => (key(a) == null) - (key(b) == null) || (rises ? 1 : -1) * (key(a) - key(b)));
+    rows.sort(
+      (a, b) => (key(a) == null) - (key(b) == null) || (rises ? 1 : -1) * (key(a) - key(b)),
+    );
     pages.turnTo(0);
   }
   if (sortedBy !== undefined) sort(sortedBy);

@@ -7,7 +7,9 @@ const VIEWS = {
   ...(data.changes && { changes: { title: "Changes", draw: changesView } }),
   word: { draw: wordView },
 };
-const [main, nav, search] = ["main", "nav", "#search"].map((selector) => document.querySelector(selector));
+const [main, nav, search] = ["main", "nav", "#search"].map((selector) =>
+  document.querySelector(selector),
+);
 let viewBeforeSearch = "#overview";
 
 function parsedAddress() {
@@ -27,7 +29,8 @@ function show() {
   for (const link of nav.children) link.setAttribute("aria-current", link.hash === `#${name}`);
   if (name !== "word") viewBeforeSearch = location.hash || "#overview";
   if (focused !== search || name !== "word") search.value = name === "word" ? argument : "";
-  if (wasInMain) (document.getElementById(focused.id || "none") ?? main).focus({ preventScroll: true });
+  if (wasInMain)
+    (document.getElementById(focused.id || "none") ?? main).focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
@@ -43,7 +46,12 @@ function searchAsTyped(event) {
 document.title = data.title;
 document.querySelector(".brand").textContent = data.title;
 document.querySelector("footer").textContent = data.footer;
-fill(nav, Object.entries(VIEWS).map(([name, { title }]) => title && element("a", { href: `#${name}` }, title)));
+fill(
+  nav,
+  Object.entries(VIEWS).map(
+    ([name, { title }]) => title && element("a", { href: `#${name}` }, title),
+  ),
+);
 search.addEventListener("input", searchAsTyped);
 search.addEventListener("compositionend", searchAsTyped);
 search.form.addEventListener("submit", (event) => {

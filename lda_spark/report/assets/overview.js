@@ -2,20 +2,28 @@
 
 function overviewView() {
   const overTime = data.trends.find((trend) => trend.positions);
-  const zooming = topics.length > 40 && " Drag a box to zoom in.";
-  const mapHint = hint("Area is share, and topics with similar words lie close. Click one to open it.", zooming);
   return [
     tiles(data.facts),
     data.warnings.length > 0 &&
-      element("section.warnings", {}, element("h2", {}, "Warnings"), element("ul", {}, data.warnings.map(listItem))),
+      element(
+        "section.warnings",
+        {},
+        element("h2", {}, "Warnings"),
+        element("ul", {}, data.warnings.map(listItem)),
+      ),
     overTime && bandCard(overTime),
-    columns(card("Map of the topics", mapHint, topicMap()), card("All topics", topicsTable())),
-    data.curves.length > 0 && card("Convergence", element("div.curves", {}, data.curves.map(curve))),
+    columns(mapCard(), card("All topics", topicsTable())),
+    data.curves.length > 0 && convergenceCard(),
     runCard(),
   ];
 }
 
-const listItem = (text) => element("li", {}, text);
+const listItem = (text) =>
+  element(
+    "li",
+    {},
+    text.split("`").map((piece, place) => (place % 2 ? element("code", {}, piece) : piece)),
+  );
 
 function topicsTable() {
   const largest = Math.max(...topics.map((topic) => topic.share));
@@ -37,22 +45,57 @@ function topicsTable() {
   return table(topics, specs, 1, 20);
 }
 
+function convergenceCard() {
+  const spare =
+    data.spareUntil &&
+    hint(
+      "In the shaded iterations the run had spare topics, which it then merged. More topics fit better, so perplexity may rise at the merge.",
+    );
+  return card("Convergence", spare, element("div.curves", {}, data.curves.map(curve)));
+}
+
 function curve({ title, meaning, x, y, format }) {
+  const shade = {
+    x0: 0,
+    x1: data.spareUntil,
+    y0: 0,
+    y1: 1,
+    yref: "paper",
+    fillcolor: RULE,
+    opacity: 0.55,
+    layer: "below",
+    line: { width: 0 },
+  };
   const layout = {
     height: 190,
     xaxis: axis({ showgrid: false, title: { text: "Iteration", standoff: 6, font: { size: 12 } } }),
     yaxis: axis({ tickformat: format }),
+    shapes: data.spareUntil ? [shade] : [],
   };
   const plot = lineChart(`${title} by iteration`, { x, y, hoverinfo: "x+y" }, layout);
-  return element("figure", {}, element("figcaption", {}, element("h3", {}, title), hint(meaning)), plot);
+  return element(
+    "figure",
+    {},
+    element("figcaption", {}, element("h3", {}, title), hint(meaning)),
+    plot,
+  );
 }
 
 function runCard() {
-  const entry = ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, isolated(value)));
-  const section = ([title, entries]) => [element("h3", {}, title), element("dl.entries", {}, entries.map(entry))];
+  const entry = ([name, value]) =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, isolated(value)));
+  const section = ([title, entries]) => [
+    element("h3", {}, title),
+    element("dl.entries", {}, entries.map(entry)),
+  ];
   return card(
     "The run",
     data.notes.length > 0 && element("ul.notes", {}, data.notes.map(listItem)),
-    element("details", {}, element("summary", {}, "Counts, times and settings"), Object.entries(data.run).map(section)),
+    element(
+      "details",
+      {},
+      element("summary", {}, "Counts, times and settings"),
+      Object.entries(data.run).map(section),
+    ),
   );
 }

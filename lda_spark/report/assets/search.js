@@ -1,7 +1,8 @@
 // The topics that a word belongs to.
 
 const MOST_MATCHES = 24;
-const folded = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'").replaceAll("_", " ").trim();
+const folded = (text) =>
+  text.normalize("NFKC").toLowerCase().replaceAll("’", "'").replaceAll("_", " ").trim();
 let foldedSpellings;
 
 // The word itself first, then the words that start with it, then those that hold it.
@@ -9,7 +10,9 @@ function wordsMatching(query) {
   foldedSpellings ??= spellings.map(folded);
   const wanted = folded(query);
   const fit = (word) =>
-    (spellings[word] === query) + (foldedSpellings[word] === wanted) + foldedSpellings[word].startsWith(wanted);
+    (spellings[word] === query) +
+    (foldedSpellings[word] === wanted) +
+    foldedSpellings[word].startsWith(wanted);
   const found = [...spellings.keys()].filter((word) => foldedSpellings[word].includes(wanted));
   return found.sort((a, b) => fit(b) - fit(a) || data.words.totals[b] - data.words.totals[a]);
 }
@@ -18,9 +21,20 @@ function wordView(query) {
   const [word, ...others] = wordsMatching(query).slice(0, MOST_MATCHES);
   const named = topics.filter((topic) => topic.name && folded(topic.name).includes(folded(query)));
   return [
-    word === undefined ? card(["No word matches “", isolated(query), "”"], hint(data.words.scope)) : wordCard(word),
-    others.length > 0 && card("Other matches", element("div.chips", {}, others.map((other) => wordLink(spellings[other])))),
-    named.length > 0 && card("Topics with this in their name", table(named, [topicColumn((topic) => topic)])),
+    word === undefined
+      ? card(["No word matches “", isolated(query), "”"], hint(data.words.scope))
+      : wordCard(word),
+    others.length > 0 &&
+      card(
+        "Other matches",
+        element(
+          "div.chips",
+          {},
+          others.map((other) => wordLink(spellings[other])),
+        ),
+      ),
+    named.length > 0 &&
+      card("Topics with this in their name", table(named, [topicColumn((topic) => topic)])),
   ];
 }
 
@@ -33,8 +47,18 @@ function wordCard(word) {
   const specs = [
     topicColumn(({ topic }) => topic, 10),
     { title: "Count", cell: ({ count }) => whole(count) },
-    { title: "Share of the word", cell: (home) => measured(percent(share(home)), [share(home), home.topic.darkColour]), key: share },
+    {
+      title: "Share of the word",
+      cell: (home) => measured(percent(share(home)), [share(home), home.topic.darkColour]),
+      key: share,
+    },
   ];
   const title = ["Topics of “", isolated(spellings[word]), "”"];
-  return card(title, hint(`Its count in all topics is ${whole(total)}. Topics that hold very little of it are left out.`), table(homes, specs, 2));
+  return card(
+    title,
+    hint(
+      `Its count in all topics is ${whole(total)}. Topics that hold very little of it are left out.`,
+    ),
+    table(homes, specs, 2),
+  );
 }

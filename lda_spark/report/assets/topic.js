@@ -8,16 +8,16 @@ function topicView(id) {
   const topic = (lastTopic = topics[parseInt(id, 10)] ?? lastTopic);
   const change = data.changes?.rows.find((row) => row.topic === topic.id);
   const heading = element("h1", {}, badge(topic), isolated(titleOf(topic, 5)), flagsOf(topic));
+  const trendCards = (isOrdered) =>
+    data.trends
+      .filter((trend) => Boolean(trend.positions) === isOrdered)
+      .map((trend) => topicTrendCard(trend, topic));
   return [
     element("div.heading", {}, heading, topicSwitch(topic)),
     tiles(topic.facts),
     columns(
-      stack(wordsCard(topic), topic.related.length > 0 && relatedCard(topic)),
-      stack(
-        change && changeCard(change),
-        data.trends.map((trend) => topicTrendCard(trend, topic)),
-        topic.documents.length > 0 && documentsCard(topic),
-      ),
+      stack(wordsCard(topic), topic.related.length > 0 && relatedCard(topic), trendCards(false)),
+      stack(change && changeCard(change), trendCards(true), documentsCard(topic)),
     ),
   ];
 }
@@ -41,14 +41,33 @@ function wordsCard(topic) {
     sliderStep = Number(slider.value);
     draw();
   };
-  const slider = element("input", { type: "range", min: 0, max: lastStep, value: sliderStep, oninput, "aria-label": "From frequent to distinctive words" });
+  const slider = element("input", {
+    type: "range",
+    min: 0,
+    max: lastStep,
+    value: sliderStep,
+    oninput,
+    "aria-label": "From frequent to distinctive words",
+  });
   function draw() {
     const totalOf = (place) => Math.max(topic.counts[place], data.words.totals[topic.words[place]]);
     const ranking = topic.rankings[sliderStep];
-    const widest = Math.max(...ranking.map(totalOf));
+    // Among many topics a word's total dwarfs its count in any one.
+    const widest = Math.min(
+      Math.max(...ranking.map(totalOf)),
+      2.5 * Math.max(...ranking.map((place) => topic.counts[place])),
+    );
     const row = (place) => {
-      const bars = meter([totalOf(place) / widest, RULE], [topic.counts[place] / widest, topic.darkColour]);
-      const count = element("span.count", {}, whole(topic.counts[place]));
+      const bars = meter(
+        [Math.min(1, totalOf(place) / widest), RULE],
+        [topic.counts[place] / widest, topic.darkColour],
+      );
+      const count = element(
+        "span.count",
+        {},
+        element("b", {}, whole(topic.counts[place])),
+        ` of ${whole(totalOf(place))}`,
+      );
       return element("li", {}, wordLink(spellings[topic.words[place]]), bars, count);
     };
     fill(list, ranking.map(row));
@@ -57,8 +76,14 @@ function wordsCard(topic) {
   draw();
   return card(
     "Top words",
-    hint("The coloured bar is the word's count in this topic, and the grey one its count in all topics."),
-    element("div.slider", {}, element("span", {}, "Frequent"), slider, element("span", {}, "Distinctive")),
+    hint("Each word's count in this topic, and in grey its count in all topics."),
+    element(
+      "div.slider",
+      {},
+      element("span", {}, "Frequent"),
+      slider,
+      element("span", {}, "Distinctive"),
+    ),
     list,
   );
 }
@@ -66,21 +91,33 @@ function wordsCard(topic) {
 function relatedCard(topic) {
   const specs = [
     topicColumn(([id]) => topics[id]),
-    { title: "Similarity", cell: ([id, similarity]) => measured(decimal(similarity), [similarity, topics[id].darkColour]) },
+    {
+      title: "Similarity",
+      cell: ([id, similarity]) =>
+        measured(decimal(similarity), [similarity, topics[id].darkColour]),
+    },
   ];
   return card("Related topics", table(topic.related, specs));
 }
 
 function documentsCard(topic) {
-  const marked = (piece, place) => (place % 2 ? element("mark", { style: `border-color: ${topic.darkColour}` }, piece) : piece);
+  const marked = (piece, place) =>
+    place % 2 ? element("mark", { style: `border-color: ${topic.darkColour}` }, piece) : piece;
   const item = ({ id, weight, excerpt }) =>
     element(
       "li",
       {},
-      element("div.source", {}, element("code", {}, isolated(id ?? "(no id)")), `${percent(weight)} this topic`),
+      element(
+        "div.source",
+        {},
+        element("code", {}, isolated(id ?? "(no id)")),
+        `${percent(weight)} this topic`,
+      ),
       excerpt && element("blockquote", { dir: "auto" }, excerpt.map(marked)),
       !excerpt && data.hasExcerpts && hint("Not found in the input."),
     );
+  if (!topic.documents.length)
+    return card("Most typical documents", hint("The model lists none for this topic."));
   return card(
     "Most typical documents",
     !data.hasExcerpts && hint("By id. For excerpts, write the report with --input."),

@@ -2,11 +2,21 @@
 
 const MOST_BANDS = 24;
 const HEATMAP_ROWS = 30;
-const HEAT = [[0, "#f7f9fc"], [0.25, "#c5d8f2"], [0.6, "#5f8fdc"], [1, "#16367f"]];
+const HEAT = [
+  [0, "#f7f9fc"],
+  [0.25, "#c5d8f2"],
+  [0.6, "#5f8fdc"],
+  [1, "#16367f"],
+];
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const peakOf = (values) => values.indexOf(Math.max(...values));
-const stepAxis = (trend) => axis({ showgrid: false, type: typeof trend.positions[0] === "number" ? "linear" : "date" });
+const stepAxis = (trend) =>
+  axis({
+    showgrid: false,
+    type: typeof trend.positions[0] === "number" ? "linear" : "date",
+    ...(trend.positions.length < 8 && { tickvals: trend.positions, ticktext: trend.labels }),
+  });
 const shareAxis = (settings) => axis({ tickformat: ".2~%", rangemode: "tozero", ...settings });
 
 function stepTexts(trend, topic) {
@@ -19,7 +29,9 @@ function stepTexts(trend, topic) {
 
 function trendHint(trend) {
   const where = trend.positions ? `per ${trend.step}` : "in each group";
-  const leftOut = trend.left_out ? ` Left out for want of a value: ${counted(trend.left_out, "document")}.` : "";
+  const leftOut = trend.left_out
+    ? ` Left out for want of a value: ${counted(trend.left_out, "document")}.`
+    : "";
   const partial = trend.is_partial ? " Only each document's top topics are counted." : "";
   return `Share of the tokens ${where}.${leftOut}${partial}`;
 }
@@ -29,7 +41,10 @@ function inOrderOfPeak(trend, chosen) {
   return largestFirst(chosen, (topic) => {
     const shares = trend.shares[topic.id];
     if (!trend.positions) return Math.max(...shares) / 2 - peakOf(shares);
-    return -sum(shares.map((share, step) => step * share ** 2)) / (sum(shares.map((share) => share ** 2)) || 1);
+    return (
+      -sum(shares.map((share, step) => step * share ** 2)) /
+      (sum(shares.map((share) => share ** 2)) || 1)
+    );
   });
 }
 
@@ -41,7 +56,10 @@ function variationOf(trend, topic) {
 }
 
 function bandChart(trend) {
-  const shown = inOrderOfPeak(trend, largestFirst(topics, (topic) => topic.share).slice(0, MOST_BANDS));
+  const shown = inOrderOfPeak(
+    trend,
+    largestFirst(topics, (topic) => topic.share).slice(0, MOST_BANDS),
+  );
   const traces = shown.map((topic) => ({
     type: "scatter",
     x: trend.positions,
@@ -50,16 +68,18 @@ function bandChart(trend) {
     mode: "lines",
     fillcolor: topic.colour,
     line: { color: "white", width: 0.8 },
+    hoveron: "fills",
     hoverinfo: "text",
-    hovertext: stepTexts(trend, topic),
+    text: `<b>${plainLabel(topic, 6, 70)}</b><br>Peak: ${plain(trend.labels[peakOf(trend.shares[topic.id])])}`,
   }));
-  const top = Math.max(...trend.positions.map((_, step) => sum(traces.map((trace) => trace.y[step]))));
+  const top = Math.max(
+    ...trend.positions.map((_, step) => sum(traces.map((trace) => trace.y[step]))),
+  );
   const height = 460;
   const figure = (width) => ({
     traces,
     layout: {
       height,
-      hoverdistance: -1,
       xaxis: stepAxis(trend),
       yaxis: shareAxis({ range: [0, top], showgrid: false }),
       annotations: bandLabels(trend, shown, width - 60, (height - 35) / top),
@@ -71,21 +91,29 @@ function bandChart(trend) {
 
 // Each band's label goes where the band has most room for it, if it has enough.
 function bandLabels(trend, shown, width, pixelsPerShare) {
-  const numbers = trend.positions.map((x) => (typeof x === "number" ? x : Date.parse(`${x.replace(" ", "T")}Z`)));
-  const pixels = numbers.map((x) => (width * (x - numbers[0])) / (numbers.at(-1) - numbers[0] || 1));
+  const numbers = trend.positions.map((x) =>
+    typeof x === "number" ? x : Date.parse(`${x.replace(" ", "T")}Z`),
+  );
+  const pixels = numbers.map(
+    (x) => (width * (x - numbers[0])) / (numbers.at(-1) - numbers[0] || 1),
+  );
   const valueAt = (values, x) => {
-    const next = Math.max(1, pixels.findIndex((pixel) => pixel >= x));
+    const next = Math.max(
+      1,
+      pixels.findIndex((pixel) => pixel >= x),
+    );
     const along = (x - pixels[next - 1]) / (pixels[next] - pixels[next - 1]);
     return values[next - 1] * (1 - along) + values[next] * along;
   };
-  function roomiest(text, floor, ceiling) {
-    const half = ruler.measureText(text).width / 2 + 3;
+  function roomiest(lines, floor, ceiling) {
+    const half = widthOf(lines) / 2;
     let best = { room: 0 };
-    for (let x = half + 4; x < width - half - 4; x += 4) {
+    for (let x = half + 6; x < width - half - 6; x += 3) {
       const under = [x - half, x + half, ...pixels.filter((pixel) => Math.abs(pixel - x) < half)];
       const low = Math.max(...under.map((at) => valueAt(floor, at)));
       const high = Math.min(...under.map((at) => valueAt(ceiling, at)));
-      if (high - low > best.room) best = { room: high - low, x: x / width, y: (low + high) / 2, text };
+      const room = (high - low) * pixelsPerShare - LINE_HEIGHT * (lines.length - 1);
+      if (room > best.room) best = { room, x: x / width, y: (low + high) / 2, lines };
     }
     return best;
   }
@@ -93,11 +121,26 @@ function bandLabels(trend, shown, width, pixelsPerShare) {
   return shown.flatMap((topic) => {
     const floor = ceiling;
     ceiling = floor.map((below, step) => below + trend.shares[topic.id][step]);
-    const texts = [...[3, 2, 1].map((count) => clipped(labelOf(topic, count), 36)), `${topic.id}`];
-    const spot = texts.map((text) => roomiest(text, floor, ceiling)).find(({ room }) => room * pixelsPerShare > 11);
+    const oneLine = (count) => [clipped(labelOf(topic, count), 36)];
+    const stacked = (count) =>
+      topic.name ? oneLine(count) : [labelOf(topic, 1), ...topWords(topic, count).slice(1)];
+    const choices = [oneLine(3), stacked(3), oneLine(2), stacked(2), oneLine(1), [`${topic.id}`]];
+    const spot = choices
+      .map((lines) => roomiest(lines, floor, ceiling))
+      .find(({ room }) => room > 10);
     if (!spot) return [];
-    const font = { color: INK, size: 11 };
-    return [{ text: plain(spot.text), x: spot.x, y: spot.y, xref: "paper", xanchor: "center", showarrow: false, font }];
+    const text = spot.lines.map(plain).join("<br>");
+    return [
+      {
+        text,
+        x: spot.x,
+        y: spot.y,
+        xref: "paper",
+        xanchor: "center",
+        showarrow: false,
+        font: LABEL_FONT,
+      },
+    ];
   });
 }
 
@@ -116,7 +159,13 @@ function heatmap(trend, chosen) {
     z: shown.map((topic) => trend.shares[topic.id]),
     zmin: 0,
     colorscale: HEAT,
-    colorbar: { thickness: 10, outlinewidth: 0, tickformat: ".2~%", lenmode: "pixels", len: Math.min(200, 24 * shown.length + 30) },
+    colorbar: {
+      thickness: 10,
+      outlinewidth: 0,
+      tickformat: ".2~%",
+      lenmode: "pixels",
+      len: Math.min(200, 24 * shown.length + 30),
+    },
     xgap: trend.positions ? 0 : 2,
     ygap: 2,
     hoverinfo: "text",
@@ -127,17 +176,29 @@ function heatmap(trend, chosen) {
     const layout = {
       height: 24 * shown.length + (trend.positions ? 50 : 120),
       xaxis: trend.positions ? stepAxis(trend) : groupAxis,
-      yaxis: axis({ showgrid: false, autorange: "reversed", tickvals: places(shown), ticktext, tickfont: { color: INK }, ticklabelstandoff: 6 }),
+      yaxis: axis({
+        showgrid: false,
+        autorange: "reversed",
+        tickvals: places(shown),
+        ticktext,
+        tickfont: { color: INK },
+      }),
     };
     return { traces: [trace], layout };
   };
   const plotly_click = (event) => openTopic(shown[event.points[0].y]);
-  return chart(`Each topic's share by ${trend.column}. The table holds the peaks.`, figure, { plotly_click });
+  return chart(`Each topic's share by ${trend.column}. The table holds the peaks.`, figure, {
+    plotly_click,
+  });
 }
 
 function bandCard(trend) {
   const which = topics.length > MOST_BANDS ? ` The ${MOST_BANDS} largest topics are shown.` : "";
-  return card(["Topics by ", isolated(trend.column)], hint(trendHint(trend), which), bandChart(trend));
+  return card(
+    ["Topics by ", isolated(trend.column)],
+    hint(trendHint(trend), which),
+    bandChart(trend),
+  );
 }
 
 function heatmapCard(trend) {
@@ -145,7 +206,12 @@ function heatmapCard(trend) {
   const varying = largestFirst(topics, (topic) => variationOf(trend, topic));
   const pages = pager(varying, HEATMAP_ROWS, (shown) => fill(box, heatmap(trend, shown)));
   const order = pages.controls && " The topics that vary most come first.";
-  return card(["Each topic by ", isolated(trend.column)], hint(trendHint(trend), order), box, pages.controls);
+  return card(
+    ["Each topic by ", isolated(trend.column)],
+    hint(trendHint(trend), order),
+    box,
+    pages.controls,
+  );
 }
 
 function peaksCard(trend) {
@@ -153,17 +219,26 @@ function peaksCard(trend) {
   const highest = (topic) => trend.shares[topic.id][peak(topic)];
   const specs = [
     { ...topicColumn((topic) => topic, 10), key: (topic) => topic.id, rising: true },
-    { title: "Peak", cell: (topic) => isolated(trend.labels[peak(topic)]), key: peak, rising: true },
+    {
+      title: "Peak",
+      cell: (topic) => isolated(trend.labels[peak(topic)]),
+      key: peak,
+      rising: true,
+    },
     { title: "Share there", cell: (topic) => percent(highest(topic)), key: highest },
     { title: "Documents there", cell: (topic) => whole(trend.documents[peak(topic)]) },
   ];
-  return card("Where each topic peaks", table(topics, specs, 1));
+  return card("Where each topic peaks", table(largestFirst(topics, highest), specs, 1));
 }
 
 function trendsView(place) {
   const trend = data.trends[Number(place)] ?? data.trends[0];
   const link = (other, index) =>
-    element("a", { href: `#trends/${index}`, "aria-current": other === trend }, isolated(other.column));
+    element(
+      "a",
+      { href: `#trends/${index}`, "aria-current": other === trend },
+      isolated(other.column),
+    );
   return [
     data.trends.length > 1 && element("div.chips", {}, data.trends.map(link)),
     trend.positions && bandCard(trend),
@@ -180,19 +255,27 @@ function topicTrendCard(trend, topic) {
       x: trend.positions,
       y: shares,
       fill: "tozeroy",
-      fillcolor: topic.colour.replace("hsl", "hsla").replace(")", ", 0.45)"),
+      fillcolor: topic.colour.replace("rgb", "rgba").replace(")", ", 0.45)"),
       line: { color: topic.darkColour, width: 2 },
       hoverinfo: "text",
       hovertext: stepTexts(trend, topic),
     };
     const layout = { height: 210, xaxis: stepAxis(trend), yaxis: shareAxis() };
-    return card(title, hint(trendHint(trend)), lineChart(`The topic's share by ${trend.column}`, trace, layout));
+    return card(
+      title,
+      hint(trendHint(trend)),
+      lineChart(`The topic's share by ${trend.column}`, trace, layout),
+    );
   }
   const steps = largestFirst([...shares.keys()], (step) => shares[step]);
   const specs = [
     { title: "Group", cell: (step) => isolated(trend.labels[step]), wide: true },
     { title: "Documents", cell: (step) => whole(trend.documents[step]) },
-    { title: "Share", cell: (step) => measured(percent(shares[step]), [shares[step] / shares[steps[0]], topic.darkColour]) },
+    {
+      title: "Share",
+      cell: (step) =>
+        measured(percent(shares[step]), [shares[step] / shares[steps[0]], topic.darkColour]),
+    },
   ];
   return card(title, hint(trendHint(trend)), table(steps, specs, undefined, 6));
 }

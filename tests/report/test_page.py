@@ -1,0 +1,187 @@
+"""The page in a real browser."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from lda_spark.model.changes import change_tables
+from lda_spark.report.contents import page_contents
+from lda_spark.report.excerpts import typical_documents
+from lda_spark.report.page import report_page
+from lda_spark.report.trends import Trend
+from tests.report.samples import MARKUP, THEMES, model_of, random_themes
+
+
+def trends_of(topics):
+    shares = np.random.default_rng(0).dirichlet(np.ones(topics), 3).T
+    days = ["2024-01-01", "2024-01-02", "2024-01-04"]
+    return [
+        Trend("day", "day", days, [f"{day} 00:00" for day in days], [5, 6, 7], shares, 2, False),
+        Trend(MARKUP, "", [MARKUP, "体育", "7"], None, [5, 6, 7], shares, 0, False),
+    ]
+
+
+@pytest.fixture(scope="module")
+def opened(open_page):
+    facts = {"parent": "0123", "warnings": [MARKUP], "settings": {"id_column": MARKUP}}
+    model = model_of(THEMES, (MARKUP, None), facts=facts, names={1: f"Navy {MARKUP}"})
+    parent = model_of([{"people": 900, "ship": 500, "oar": 300}, {"gold": 5}])
+    model = replace(model, tables=model.tables | change_tables(parent, model, {0: 0}))
+    texts = {typical_documents(model)[0]: f"A Ship, a shipment and {MARKUP}"}
+    return open_page(report_page(page_contents(model, MARKUP, trends_of(5), texts)))
+
+
+@pytest.fixture
+def page(opened):
+    visit(opened, "Overview")
+    yield opened
+    assert opened.faults == []
+
+
+def visit(page, view):
+    link = page.get_by_role("navigation").get_by_role("link", name=view)
+    link.click()
+    expect(link).to_have_attribute("aria-current", "true")
+    await_charts(page)
+
+
+def await_charts(page):
+    expect(page.locator(".chart:not(.js-plotly-plot)")).to_have_count(0)
+
+
+def card(page, title):
+    return page.locator("section", has=page.get_by_role("heading", name=title))
+
+
+def click_on(page, drawn):
+    """Plotly takes the mouse on a layer above what it draws."""
+    drawn.scroll_into_view_if_needed()
+    box = drawn.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
+    expect(page.locator(".hovertext")).to_have_count(1)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_the_table_sorts_with_missing_scores_last(page):
+    ids = card(page, "All topics").locator(".badge")
+    expect(ids).to_have_text(["0", "1", "2", "3", "4"])
+    page.get_by_role("button", name="Share").click()
+    expect(ids).to_have_text(["4", "3", "2", "1", "0"])
+    page.get_by_role("button", name="Coherence").click()
+    expect(ids).to_have_text(["3", "2", "1", "0", "4"])
+    expect(card(page, "Convergence").locator(".scatterlayer .trace")).to_have_count(2)
+
+
+def test_a_circle_opens_its_topic_and_back_returns(page):
+    click_on(page, card(page, "Map of the topics").locator(".point").nth(2))
+    expect(page.locator("h1")).to_have_text("2经济, 市场, 经济学")
+    page.go_back()
+    expect(card(page, "All topics")).to_be_visible()
+
+
+def test_a_band_opens_its_topic(page):
+    label = card(page, "Topics by day").locator(".annotation").first
+    topic = label.text_content().split()[0]
+    click_on(page, label)
+    expect(page.locator("h1 .badge")).to_have_text(topic)
+
+
+def test_a_topic_by_keyboard_alone(page):
+    page.keyboard.press("/")
+    page.keyboard.type("HARB")
+    expect(card(page, "Topics of “harbour”")).to_be_visible()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    words = page.locator(".words a")
+    expect(words).to_have_text(["people", "ship", "harbour", "sail"])
+    for _ in ("the list of topics", "Previous", "Next", "the slider"):
+        page.keyboard.press("Tab")
+    page.keyboard.press("End")
+    expect(words).to_have_text(["harbour", "sail", "ship", "people"])
+    expect(card(page, "Related topics").locator(".badge")).to_have_text(["1", "3"])
+    page.keyboard.press("Home")
+    page.keyboard.press("Shift+Tab")
+    for topic in "1234":
+        page.keyboard.press("Enter")
+        expect(page.locator("h1 .badge")).to_have_text(topic)
+    expect(page.locator("h1")).to_have_text("4(no words)empty")
+
+
+def test_the_search_shows_a_words_topics(page):
+    search = page.get_by_role("searchbox")
+    search.fill("ship")
+    rows = card(page, "Topics of").locator("tbody tr")
+    expect(rows).to_have_text([re.compile(r"^0.*50080\.6%$"), re.compile(r"^1.*12019\.4%$")])
+    search.fill("经济")
+    expect(rows).to_have_text([re.compile(r"^2.*700100\.0%$")])
+    card(page, "Other matches").get_by_role("link", name="经济学").click()
+    expect(card(page, "Topics of “经济学”")).to_be_visible()
+    search.fill("100%(")
+    expect(card(page, "No word matches “100%(”")).to_be_visible()
+
+
+def test_markup_stays_text_in_every_view(page):
+    def assert_is_text(*selectors):
+        await_charts(page)
+        for selector in selectors:
+            expect(page.locator(selector, has_text=MARKUP[:20]).first).to_be_attached()
+        expect(page.locator("img, a:not([href^='#'])")).to_have_count(0)
+
+    assert page.title() == MARKUP
+    assert_is_text(".warnings li", ".entries dd", ".topic strong")
+    click_on(page, card(page, "Map of the topics").locator(".point").nth(3))
+    assert_is_text("h1", ".words a", ".source code", "td")
+    page.get_by_role("combobox").select_option(index=0)
+    expect(page.locator("blockquote")).to_have_text(f"A Ship, a shipment and {MARKUP}")
+    expect(page.locator("mark")).to_have_text(["Ship"])
+    visit(page, "Trends")
+    page.locator(".chips a").nth(1).click()
+    assert_is_text("h2", ".xtick text", ".ytick text")
+    page.get_by_role("searchbox").fill(MARKUP)
+    assert_is_text("h2")
+
+
+def test_changes_since_the_parent(page):
+    visit(page, "Changes")
+    rows = card(page, "Changes since model 0123").locator("tbody tr")
+    expect(rows).to_have_count(6)
+    expect(rows.first).to_contain_text("Was 1− goldgone")
+    expect(rows.last).to_contain_text("+ harbour, sail− oarkept")
+    rows.last.get_by_role("link").click()
+    expect(card(page, "Since the parent model")).to_contain_text("− oar")
+
+
+def test_a_thousand_topics_are_paged_and_the_map_zooms(open_page):
+    model = model_of(random_themes(1000, 3000, 25))
+    page = open_page(report_page(page_contents(model, trends=trends_of(1000))))
+    topics = card(page, "All topics")
+    topics.get_by_role("button", name="Topic").click()
+    topics.get_by_role("button", name="Next").click()
+    expect(topics.locator(".badge")).to_have_text([str(topic) for topic in range(20, 40)])
+
+    await_charts(page)
+    labels = card(page, "Map of the topics").locator(".textpoint text:not(:empty)")
+    circles = card(page, "Map of the topics").locator(".point")
+    expect(circles).to_have_count(1000)
+    assert 20 < labels.count() < 200
+    outline = circles.first.get_attribute("d")
+    page.locator("[data-title='Zoom in']").click()
+    expect(circles.first).not_to_have_attribute("d", outline)
+
+    visit(page, "Trends")
+    expect(card(page, "Each topic by day").locator(".ytick")).to_have_count(30)
+    assert page.faults == []
+
+
+def test_a_model_of_one_topic_and_one_word(open_page):
+    page = open_page(report_page(page_contents(model_of([{"one": 3}]))))
+    await_charts(page)
+    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Overview", "Topics"])
+    visit(page, "Topics")
+    expect(page.locator(".words li")).to_have_text(["one3 of 3"])
+    expect(page.locator("blockquote")).to_have_count(0)
+    assert page.faults == []
