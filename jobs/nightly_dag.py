@@ -65,9 +65,9 @@ class Pipeline:
 
     def commands(self, day: date, is_backfill: bool, attempt: str) -> dict[str, list[str]]:
         """The arguments of each step that this day needs."""
-        partition, pointer = f"{self.day_column}={day}", self.pointer
-        documents = ["--input", f"{self.documents.rstrip('/')}/{partition}"]
-        scores = ["--output", f"{self.scores.rstrip('/')}/{partition}", "--overwrite"]
+        folders, pointer = f"{self.documents.rstrip('/')}/{self.day_column}=", self.pointer
+        documents = ["--input", f"{folders}{day}"]
+        scores = ["--output", f"{self.scores.rstrip('/')}/{self.day_column}={day}", "--overwrite"]
         steps = {"score": ["infer", "--model", pointer, *documents, *scores]}
         published = self.published()
         if is_backfill or (published and _has_reached(published["last_batch_id"], day)):
@@ -75,9 +75,9 @@ class Pipeline:
 
         model = f"{self.models.rstrip('/')}/{day}_{attempt}"
         learning = ["--output", model, "--batch-id", str(day), "--holdout", str(self.holdout)]
-        first = day - timedelta(self.history_days - 1)
-        window = f"`{self.day_column}` BETWEEN '{first}' AND '{day}'"
-        train = ["train", "--input", self.documents, "--where", window, *learning]
+        # A glob passes over missing days, and leaves --where to the config.
+        days = ",".join(str(day - timedelta(back)) for back in range(self.history_days))
+        train = ["train", "--input", f"{folders}{{{days}}}", *learning]
         steps["publish"] = ["publish", "--model", model, "--to", pointer]
         if published is None:
             return steps | {"train": train}

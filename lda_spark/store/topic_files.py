@@ -18,6 +18,7 @@ MAX_NAME_LENGTH = 200
 Entry = tuple[str, list[str]]
 """A topic's id or name, and what is said of it."""
 
+_SEPARATORS = ",;\t"
 _TOPIC_ID = re.compile(r"(?i)(?:topic[ _]?)?(\d{1,9})(?:\.0+)?")
 _LINE = re.compile(r"([^:：=\t]+)[:：=\t](.*)")
 
@@ -115,23 +116,23 @@ def _of_object(parsed: object) -> Iterator[Entry]:
 def _of_table(
     text: str, key_headings: tuple[str, ...], value_headings: tuple[str, ...]
 ) -> Iterator[Entry]:
-    """With or without a header, and with whichever separator comes first in the most lines."""
-    unquoted = re.sub(r'"[^"]*"', "", text)
-    firsts = re.findall(r"(?m)^[^,;\t\n]*([,;\t])", unquoted)
-    delimiter = max(",;\t", key=firsts.count)
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    filled = [row for row in rows if any(cell.strip() for cell in row)]
-    for number, row in enumerate(filled):
-        headings = [re.sub(r"[ _]id$", "", c.strip().lower()).replace("_", " ") for c in row]
-        keys = [headings.index(name) for name in key_headings if name in headings]
-        values = [headings.index(name) for name in value_headings if name in headings]
-        if keys and values:
-            for cells in filled[number + 1 :]:
-                if cells != row:
-                    cells += [""] * len(row)
-                    yield cells[keys[0]], [cells[values[0]], *cells[len(row) :]]
-            return
-    yield from ((row[0], row[1:]) for row in filled)
+    """The header shows the separator. Without one, it is the first in most lines."""
+    for separator in _SEPARATORS:
+        rows = _rows(text, separator)
+        for number, row in enumerate(rows):
+            headings = [re.sub(r"[ _]id$", "", c.strip().lower()).replace("_", " ") for c in row]
+            keys = [headings.index(name) for name in key_headings if name in headings]
+            values = [headings.index(name) for name in value_headings if name in headings]
+            if keys and values:
+                body = (cells + [""] * len(row) for cells in rows[number + 1 :] if cells != row)
+                return ((cells[keys[0]], [cells[values[0]], *cells[len(row) :]]) for cells in body)
+    firsts = re.findall(r"(?m)^[^,;\t\n]*([,;\t])", re.sub(r'"[^"]*"', "", text))
+    return ((row[0], row[1:]) for row in _rows(text, max(_SEPARATORS, key=firsts.count)))
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return [row for row in rows if any(cell.strip() for cell in row)]
 
 
 def _of_lines(text: str) -> Iterator[Entry]:

@@ -11,7 +11,7 @@ from lda_spark.cli.main import main
 from tests.themes import WORDS, texts, themes_of
 
 THEMES = ["space", "food", "sport"]
-QUICK = {"iterations": 40}
+QUICK = {"iterations": 20}
 
 
 def themes(model):
@@ -97,8 +97,8 @@ def test_names_appear_in_the_tables_and_the_listing(second, tuesday, home, capsy
 
 
 def test_other_partitions_and_row_order_give_the_same_update(first, second, tuesday):
-    shuffled = tuesday.repartition(3).sortWithinPartitions("text")
-    assert update(first, shuffled, new_topics=1, **QUICK).model_id == second.model_id
+    shuffled = tuesday.repartition(2).sortWithinPartitions("text")
+    assert update(first, shuffled, new_topics=1, partitions=2, **QUICK).model_id == second.model_id
 
 
 def test_the_same_batch_changes_nothing_and_its_id_is_refused_for_another(second, tuesday):

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from lda_spark import UserError
+from lda_spark.model.topics import Topics
+from lda_spark.settings.updating import UpdateSettings
+from lda_spark.training.plan import CorpusSize
+from lda_spark.training.updating import GUIDANCE, Update, decay_of
+from tests.corpora import dense
+from tests.themes import model_with
+
+# Words a, b and c. Topic 0 has 120 of a and 60 of b, and topic 1 has 120 of c and 60 of b.
+OLD = model_with(["a", "b"], ["c", "b"]).topics
+
+
+def test_old_counts_fade_follow_their_words_and_absorb_the_batch():
+    step = Update.of(OLD, np.array([2, -1, 0]), np.ones(4, int), decay=0.5, new_topics=1)
+    assert dense(step.faded.word_topic, 3).tolist() == [[0, 60, 0], [0] * 3, [60, 0, 0], [0] * 3]
+    assert step.faded.alpha == pytest.approx([0.1, 0.2, 0.15])
+    absorbed = step.absorb(model_with(["a"], ["b", "c"], ["d"]).topics)
+    assert absorbed.totals.tolist() == [180, 240, 120]
+
+
+def test_counts_that_have_faded_away_take_no_room():
+    step = Update.of(OLD, np.arange(3), np.ones(3, int), decay=1e-4, new_topics=0)
+    assert len(step.faded.word_topic.values) == 2
+
+
+def test_the_prior_has_the_batchs_words_and_the_totals_of_all():
+    step = Update.of(OLD, np.arange(3), np.array([0, 5, 0]), decay=1, new_topics=0)
+    plan = step.plan(10, 1, CorpusSize(1, 5, 3))
+    assert dense(plan.prior, 2) / GUIDANCE == pytest.approx(
+        np.array([[120] * 2, [60] * 2, [0] * 2])
+    )
+    assert not plan.learn_beta
+
+
+@pytest.mark.parametrize("half_life", [0.5, 1, 7, 365])
+def test_a_half_life_halves(half_life):
+    assert decay_of(half_life, OLD, 1, 360) ** half_life == pytest.approx(0.5)
+
+
+def test_extreme_half_lives():
+    assert decay_of("none", OLD, 10**9, 360) == decay_of(1e300, OLD, 1, 360) == 1
+    assert 0 <= decay_of(5e-324, OLD, 1, 360) < 1e-300
+
+
+def test_by_default_small_batches_dont_wear_a_model_away():
+    assert decay_of("auto", OLD, 360, 360) ** 5 == pytest.approx(0.5)
+    assert decay_of("auto", OLD, 1, 360) == pytest.approx(356 / 360)
+    topics = OLD
+    for _ in range(500):
+        scale = decay_of("auto", topics, 1, 360) + 1 / topics.totals.sum()
+        counts = topics.word_topic._replace(values=topics.word_topic.values * scale)
+        topics = Topics(counts, OLD.alpha, OLD.beta)
+    assert topics.totals.sum() == pytest.approx(90)
+
+
+@pytest.mark.parametrize("value", ["0", "-1", "nan", "soon"])
+def test_a_bad_half_life_is_refused(value):
+    with pytest.raises(UserError, match="--half-life: give a number of updates above 0"):
+        UpdateSettings(half_life=value)
