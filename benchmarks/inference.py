@@ -5,6 +5,8 @@
 
 import sys
 import timeit
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -57,32 +59,38 @@ def latency(corpus: Path, work: Path) -> None:
 
 
 def batch(corpus: Path, work: Path) -> None:
+    """The held-out documents go first, so that nothing timed meets a cold JVM or worker."""
     model = lda_spark.load_model(work / MODEL)
     with stock_spark(CORES) as (spark, folder):
         documents = spark.read.parquet(str(corpus))
-        # Ours goes first, so it is the one to meet a cold JVM.
-        with Stopwatch() as clock:
-            lda_spark.infer(model, documents, output=f"{folder}/infer")
-        print(f"infer, text to Parquet: {clock.seconds:.1f} s", flush=True)
-
-        tokenizer = RegexTokenizer(inputCol="text", outputCol="words", pattern="[^a-z']+")
-        counter = CountVectorizerModel.from_vocabulary(model.vocabulary.words, "words", "features")
-        with Stopwatch() as clock:
-            vectors = counter.transform(tokenizer.transform(documents)).select("id", "features")
-            vectors.cache().count()
-        print(f"MLlib, text to cached vectors: {clock.seconds:.1f} s", flush=True)
-
-        held_out = documents.where(is_held_out()).select("text").collect()
-        bags = model.vocabulary.bags(pa.array([row.text for row in held_out]))
+        texts = documents.where(is_held_out()).select("id", "text").collect()
+        lda_spark.infer(model, spark.createDataFrame(texts), output=f"{folder}/warming")
+        bags = model.vocabulary.bags(pa.array([row.text for row in texts]))
         seen, scored = halves(Bags.keyed_by_ids(bags.offsets, bags.words))
         seen_vectors = vectors_frame(spark, counts_of(seen, model), f"{folder}/seen")
         ours = LDAModel(model)
-        for name, stage in (("lda_spark.ml", ours), ("MLlib", mllib_copy(ours, spark))):
-            with Stopwatch() as clock:
-                weights = stage.transform(vectors).select("id", "topicDistribution")
-                weights.write.parquet(f"{folder}/{name}")
+        stages = {"lda_spark.ml": ours, "MLlib": mllib_copy(ours, spark)}
+        for name, stage in stages.items():
             found = perplexity(stage.transform(seen_vectors), scored, model)
-            print(f"{name}, vectors to Parquet: {clock.seconds:.1f} s, perplexity {found:.0f}")
+            print(f"{name}, perplexity on {len(texts)} held-out documents: {found:.0f}")
+
+        with timed("infer, text to Parquet"):
+            lda_spark.infer(model, documents, output=f"{folder}/infer")
+        tokenizer = RegexTokenizer(inputCol="text", outputCol="words", pattern="[^a-z']+")
+        counter = CountVectorizerModel.from_vocabulary(model.vocabulary.words, "words", "features")
+        with timed("MLlib, text to cached vectors"):
+            vectors = counter.transform(tokenizer.transform(documents)).select("id", "features")
+            vectors.cache().count()
+        for name, stage in stages.items():
+            with timed(f"{name}, vectors to Parquet"):
+                stage.transform(vectors).drop("features").write.parquet(f"{folder}/{name}")
+
+
+@contextmanager
+def timed(name: str) -> Iterator[None]:
+    with Stopwatch() as clock:
+        yield
+    print(f"{name}: {clock.seconds:.1f} s", flush=True)
 
 
 def mllib_copy(ours: LDAModel, spark: SparkSession) -> LocalLDAModel:
