@@ -71,8 +71,9 @@ class SparkShards:
         for broadcast in self._broadcasts:
             broadcast.destroy()
 
-    def start(self, topics: int, seed: int) -> Counts:
-        parts, _ = self._step(self._blocks, partial(tasks.start, self._cuts, topics, seed), topics)
+    def start(self, topics: int, seed: int, piece: int = 0) -> Counts:
+        task = partial(tasks.start, self._cuts, topics, seed, piece)
+        parts, _ = self._step(self._blocks, task, topics)
         return add_counts(parts, topics)
 
     def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:

@@ -28,8 +28,8 @@ def build_blocks(words: int, parts: Iterable[Bags]) -> Output:
         yield 0, make_block(part, words)
 
 
-def start(cuts: list[int], topics: int, seed: int, blocks: Iterable[Block]) -> Output:
-    return _take_up(cuts, topics, ((b, b.first_assignments(topics, seed)) for b in blocks))
+def start(cuts: list[int], topics: int, seed: int, piece: int, blocks: Iterable[Block]) -> Output:
+    return _take_up(cuts, topics, ((b, b.first_assignments(topics, seed, piece)) for b in blocks))
 
 
 def restore(

@@ -43,10 +43,22 @@ class Block(NamedTuple):
     offsets: Array
     documents: Array
 
-    def first_assignments(self, topics: int, seed: int) -> Array:
-        keys = keyed(self.keys, "start", seed)[self.documents]
-        drawn = keyed(keys, owners_of(self.offsets, np.uint64)) >> np.uint64(32)
-        return (drawn * np.uint64(topics) >> np.uint64(32)).astype(np.uint16)
+    def first_assignments(self, topics: int, seed: int, piece: int = 0) -> Array:
+        """At random, or for each random piece of about `piece` tokens of a document by MinHash.
+
+        Pieces that share many words then tend to share a topic, which saves the first sweeps.
+        """
+        words = owners_of(self.offsets, np.uint64)
+        drawn = keyed(keyed(self.keys, "start", seed)[self.documents], words)
+        if not piece:
+            return _below(drawn, np.uint64(topics)).astype(np.uint16)
+        sizes = (self.lengths + piece - 1) // piece
+        starts = offsets_of(sizes)
+        pieces = starts[self.documents] + _below(drawn, sizes[self.documents]).view(np.int64)
+        ranks = keyed(np.arange(len(self.offsets) - 1, dtype=np.uint64), "rank", seed)
+        leaders = np.full(starts[-1], np.iinfo(np.uint64).max, np.uint64)
+        np.minimum.at(leaders, pieces, ranks[words.view(np.int64)])
+        return _below(keyed(leaders, "topic"), np.uint64(topics)).astype(np.uint16)[pieces]
 
     def tally(self, assignments: Array, sign: int = 1) -> Counts:
         """The assignments as a part for `add_counts`."""
@@ -66,6 +78,10 @@ class Block(NamedTuple):
         _, tokens = take_runs(saved.offsets, found)
         assignments[np.argsort(self.documents, kind="stable")] = saved.words[tokens]
         return assignments
+
+
+def _below(hashes: Array, limits: Array | np.uint64) -> Array:
+    return (hashes >> np.uint64(32)) * limits >> np.uint64(32)
 
 
 # Copies of a document differ in these low bits alone, so a key's high bits still place it.

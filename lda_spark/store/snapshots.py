@@ -34,18 +34,20 @@ class RunState:
     """`summed` is the sum of the word-topic counts of so many iterations."""
 
     history: list[dict[str, float]] = field(default_factory=list)
+    ahead: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    """While momentum lasts: what the next sweep sees in each non-zero word-topic cell."""
 
     def to_bytes(self) -> bytes:
-        names = {entry.name for entry in fields(self)} - {"alpha", "summed"}
+        names = {entry.name for entry in fields(self)} - {"alpha", "ahead", "summed"}
         numbers = json.dumps({name: getattr(self, name) for name in names}).encode()
         summed = self.summed.packed() if self.summed else ()
-        return to_bytes([np.frombuffer(numbers, np.uint8), self.alpha, *summed])
+        return to_bytes([np.frombuffer(numbers, np.uint8), self.alpha, self.ahead, *summed])
 
     @staticmethod
     def from_bytes(data: bytes) -> "RunState":
-        numbers, alpha, *summed = from_bytes(data)
+        numbers, alpha, ahead, *summed = from_bytes(data)
         counts = PackedCounts(*summed).unpacked() if summed else None
-        return RunState(alpha=alpha, summed=counts, **json.loads(numbers.tobytes()))
+        return RunState(alpha=alpha, ahead=ahead, summed=counts, **json.loads(numbers.tobytes()))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.merging import merge_labels
+from lda_spark.training.momentum import extrapolated
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
 from lda_spark.training.shards import Shards, ShardsLostError
@@ -70,7 +71,7 @@ class Chain:
         if not any(map(self._resume, snapshots or ())):
             spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
             self.state = RunState(np.append(plan.alpha, spare), plan.beta)
-            self.word_topic = shards.start(self._topics, plan.seed)
+            self.word_topic = shards.start(self._topics, plan.seed, plan.schedule.start_piece)
         self._tokens = int(self.word_topic.values.sum())
 
     def _resume(self, snapshot: Snapshot) -> bool:
@@ -96,11 +97,14 @@ class Chain:
         merges = state.iteration > schedule.merge_after and self._topics > plan.topics
         labels = self._merge() if merges else None
 
-        counts, beta = self._with_prior(), state.beta * schedule.beta_factor(state.iteration)
-        conditional = Conditional(counts, counts.topic_totals(self._topics), state.alpha, beta)
+        conditional, before = self._conditional(), self.word_topic
         sweep = Sweep(conditional, plan.kernel, plan.seed, state.iteration, labels)
         deltas, moved = self._shards.sweep(sweep)
-        self.word_topic = add_counts([self.word_topic, *deltas], self._topics)
+        self.word_topic = add_counts([before, *deltas], self._topics)
+        state.ahead = np.empty(0, np.int64)
+        # The exact sampler updates the counts that it is given, so they must be the true ones.
+        if plan.kernel != "exact" and schedule.looks_ahead(state.iteration + 1):
+            state.ahead = extrapolated(before, self.word_topic, self._topics)
 
         self._learn_priors()
         if schedule.averages(state.iteration):
@@ -111,7 +115,7 @@ class Chain:
         state.history.append(
             (score(self._shards, plan, state, self.word_topic) if is_scored else {})
             | {"iteration": state.iteration, "topics": self._topics, "moved": moved / self._tokens}
-            | {"alpha_sum": math.fsum(state.alpha), "beta": beta}
+            | {"alpha_sum": math.fsum(conditional.alpha), "beta": conditional.beta}
             | {"seconds": time.perf_counter() - started}
         )
         if self._snapshots and state.iteration < schedule.iterations:
@@ -124,20 +128,30 @@ class Chain:
         history = pa.Table.from_pylist(state.history, HISTORY_SCHEMA)
         return Fit(Topics(averaged, state.alpha, state.beta), history)
 
-    def _with_prior(self) -> Counts:
+    def _conditional(self) -> Conditional:
+        state, counts = self.state, self.word_topic
+        counts = self._with_prior(
+            counts._replace(values=state.ahead) if state.ahead.size else counts
+        )
+        alpha_factor, beta_factor = self._plan.schedule.factors(state.iteration)
+        # Totals rise with beta. Otherwise a high beta lets the large topics starve the small ones.
+        totals = counts.topic_totals(self._topics) * beta_factor
+        return Conditional(counts, totals, state.alpha * alpha_factor, state.beta * beta_factor)
+
+    def _with_prior(self, counts: Counts) -> Counts:
         if self._plan.prior is None:
-            return self.word_topic
-        return weighted_sum([(self.word_topic, 1), (self._plan.prior, 1)], self._topics)
+            return counts
+        return weighted_sum([(counts, 1), (self._plan.prior, 1)], self._topics)
 
     def _merge(self) -> Array:
-        plan = self._plan
-        labels = merge_labels(self._with_prior(), self._topics, plan.topics, plan.pinned_topics)
+        plan, counts = self._plan, self._with_prior(self.word_topic)
+        labels = merge_labels(counts, self._topics, plan.topics, plan.pinned_topics)
         self.word_topic, self.state.alpha = self.word_topic.relabelled(labels), plan.alpha
         return labels
 
     def _learn_priors(self) -> None:
         plan, state = self._plan, self.state
-        if plan.learn_alpha and plan.schedule.learns_alpha(state.iteration):
+        if plan.learn_alpha and plan.schedule.learns(state.iteration):
             state.alpha = learn_alpha(state.alpha, self._shards.total(DocumentCounts.of))
-        if plan.learn_beta and plan.schedule.learns_beta(state.iteration):
+        if plan.learn_beta and plan.schedule.learns(state.iteration):
             state.beta = learn_beta(state.beta, self.word_topic, self._topics)

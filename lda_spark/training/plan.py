@@ -48,15 +48,19 @@ class Plan:
 def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) -> Plan:
     topics = model.topics
     rules = {"auto": _FIRST_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
-    alpha = rules[model.alpha] if isinstance(model.alpha, str) else model.alpha
+    given = rules[model.alpha] if isinstance(model.alpha, str) else model.alpha
+    alpha = np.full(topics, given, np.float64)
+    beta = _FIRST_BETA if model.beta == "auto" else model.beta
     return Plan(
-        alpha=np.full(topics, alpha, np.float64),
-        beta=_FIRST_BETA if model.beta == "auto" else model.beta,
+        alpha=alpha,
+        beta=beta,
         learn_alpha=model.alpha == "auto",
         learn_beta=model.beta == "auto",
         kernel=_choose_kernel(sampler.sampler, topics, size),
         seed=sampler.seed,
-        schedule=default_schedule(sampler.iterations, topics, size.words, size.tokens),
+        schedule=default_schedule(
+            sampler.iterations, alpha, beta, size.documents, size.tokens, size.words
+        ),
     )
 
 

@@ -1,13 +1,14 @@
-"""What happens in which iteration: the merge start, annealing, learning and averaging."""
+"""What happens in which iteration: the merge start, annealing, momentum, learning and averaging."""
 
 import math
 from dataclasses import dataclass
 
-from lda_spark.sampling.layout import padded
+from lda_spark.sampling.layout import Array, padded
 
 _MAX_SAMPLES = 16
 _MAX_TOPICS_TO_MERGE = 500
 _SCORES_PER_RUN = 6
+_START_PIECE = 32
 
 
 @dataclass(frozen=True)
@@ -16,48 +17,74 @@ class Schedule:
 
     iterations: int
 
+    start_piece: int = 0
+    """So many of a document's tokens start in one topic. With 0 each word starts on its own."""
+
     spare_topics: int = 0
     merge_after: int = 0
     """Up to this iteration there are spare topics. Then the closest topics are merged."""
 
-    heat: float = 1.0
+    alpha_heat: float = 1.0
+    beta_heat: float = 1.0
     cool_after: int = 0
-    """Beta starts `heat` times too high, and has its own value after this iteration."""
+    """The priors are their heat times too high until the merge, and then fall. After this
+    iteration they have their own values, momentum is over, and sweeps follow the plain rule."""
 
     average_after: int = 0
     """The model is the mean of the counts after this iteration."""
 
-    def beta_factor(self, iteration: int) -> float:
-        if iteration > self.cool_after:
-            return 1.0
-        left = min(1.0, (self.cool_after - iteration) / max(1, self.cool_after - self.merge_after))
-        # Nearly geometric, but without a power function, whose last bit depends on the CPU.
-        root = 1 + (math.sqrt(math.sqrt(self.heat)) - 1) * left
-        return (root * root) * (root * root)
+    def factors(self, iteration: int) -> tuple[float, float]:
+        """What alpha and beta are multiplied by."""
+        left = (self.cool_after - iteration) / max(1, self.cool_after - self.merge_after)
+        left = min(1.0, max(0.0, left))
+        return _cooled(self.alpha_heat, left), _cooled(self.beta_heat, left)
 
-    def learns_alpha(self, iteration: int) -> bool:
-        return iteration > self.merge_after and iteration % 5 == 0
+    def looks_ahead(self, iteration: int) -> bool:
+        """Whether the sweep has momentum. A merge renumbers the cells, and so interrupts it."""
+        merges = self.spare_topics > 0 and iteration == self.merge_after + 1
+        return iteration <= self.cool_after and not merges
 
-    def learns_beta(self, iteration: int) -> bool:
-        return iteration > self.cool_after and iteration % 5 == 0
+    def learns(self, iteration: int) -> bool:
+        spacing = min(5, max(1, (self.iterations - self.cool_after) // 10))
+        return iteration > self.cool_after and (self.iterations - iteration) % spacing == 0
 
     def averages(self, iteration: int) -> bool:
         spacing = -(-(self.iterations - self.average_after) // _MAX_SAMPLES)
         return iteration > self.average_after and (self.iterations - iteration) % spacing == 0
 
     def scores(self, iteration: int) -> bool:
-        return (self.iterations - iteration) % max(10, self.iterations // _SCORES_PER_RUN) == 0
+        """The scores at both ends of the averaging show whether the run had settled."""
+        if iteration >= self.average_after:
+            return iteration in (self.average_after, self.iterations)
+        spacing = max(10, self.iterations // (_SCORES_PER_RUN - 1))
+        return (self.average_after - iteration) % spacing == 0
 
 
-def default_schedule(iterations: int, topics: int, words: int, tokens: int) -> Schedule:
-    merge_after = iterations * 3 // 10 if 1 < topics <= _MAX_TOPICS_TO_MERGE else 0
+def _cooled(heat: float, left: float) -> float:
+    """Nearly `heat ** left`, but without a power function, whose last bit depends on the CPU."""
+    root = 1 + (math.sqrt(math.sqrt(heat)) - 1) * left
+    return (root * root) * (root * root)
+
+
+def default_schedule(
+    iterations: int, alpha: Array, beta: float, documents: int, tokens: int, words: int
+) -> Schedule:
+    """A short run does best if it stays hot nearly to its end. A long one can afford to settle."""
+    topics = len(alpha)
+    cool_after = iterations - max(1, iterations // 7, (iterations - 25) * 2 // 5)
+    merge_after = cool_after * 6 // 10
     # Topics up to a whole number of vectors cost nothing.
-    spare = min(padded(topics + max(3, min(topics // 2, 10))) - topics, max(3, topics))
+    spare = min(padded(topics + max(3, topics // 3)) - topics, max(3, topics))
+    # Both follow the mean of the counts that they are added to.
+    hot_alpha = 0.2 * math.sqrt(tokens / (documents * topics))
+    hot_beta = tokens / (words * topics)
     return Schedule(
         iterations,
-        spare_topics=spare if merge_after else 0,
+        start_piece=_START_PIECE,
+        spare_topics=spare if merge_after and 1 < topics <= _MAX_TOPICS_TO_MERGE else 0,
         merge_after=merge_after,
-        heat=min(10.0, max(3.0, 15 * tokens / (words * topics))),
-        cool_after=iterations * 6 // 10,
-        average_after=iterations * 7 // 10,
+        alpha_heat=max(1.0, hot_alpha * topics / math.fsum(alpha)),
+        beta_heat=max(1.0, hot_beta / beta),
+        cool_after=cool_after,
+        average_after=iterations * 3 // 4,
     )

@@ -22,8 +22,8 @@ class ShardsLostError(Exception):
 
 
 class Shards(Protocol):
-    def start(self, topics: int, seed: int) -> Counts:
-        """Assign every token at random, and return the word-topic counts."""
+    def start(self, topics: int, seed: int, piece: int = 0) -> Counts:
+        """Give every token its first assignment, and return the word-topic counts."""
 
     def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
         """Parts that sum to the change in the counts, and the number of tokens that moved."""

@@ -33,8 +33,8 @@ class ThreadShards:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown()
 
-    def start(self, topics: int, seed: int) -> Counts:
-        drawn = self._pool.map(lambda block: block.first_assignments(topics, seed), self.blocks)
+    def start(self, topics: int, seed: int, piece: int = 0) -> Counts:
+        drawn = self._pool.map(lambda b: b.first_assignments(topics, seed, piece), self.blocks)
         return self._take_up(drawn, topics)
 
     def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
