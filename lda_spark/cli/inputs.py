@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -21,8 +22,20 @@ Values = Mapping[str, Any]
 def session(values: Values) -> Iterator[SparkSession]:
     with importing_spark():
         from lda_spark.cluster.session import spark_session
+    loading = threading.Thread(target=_load_libraries)
+    loading.start()
     with spark_session(SessionSettings.pick(values).master) as spark:
+        loading.join()
         yield spark
+
+
+def _load_libraries() -> None:
+    """A second's work, done while the JVM starts."""
+    import pandas  # noqa: F401
+
+    from lda_spark.sampling.counts import Counts, add_counts
+
+    add_counts([Counts.empty(1)], 1)
 
 
 @contextmanager

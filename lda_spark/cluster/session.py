@@ -22,6 +22,7 @@ _TUNED = {
 }
 _LOCAL = {
     "spark.python.unix.domain.socket.enabled": "true",
+    "spark.python.daemon.module": "lda_spark.cluster.daemon",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.ui.retainedJobs": "20",
