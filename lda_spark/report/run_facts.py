@@ -36,10 +36,11 @@ def tile(label: str, value: float | None, form: str, meaning: str = "") -> list[
 def headline(model: Model) -> list[dict[str, str]]:
     facts = model.facts
     scores = facts.get("scores", {})
-    new = "New documents" if "parent" in facts and facts.get("generation") else "Documents"
+    is_update = "batch_id" in facts.get("settings", {})
+    documents = "New documents" if is_update else "Documents"
     return [
         *tile("Topics", len(model.topics), ","),
-        *tile(new, facts.get("documents", {}).get("read"), ","),
+        *tile(documents, facts.get("documents", {}).get("read"), ","),
         *tile("Tokens", model.topics.totals.sum(), ",.0f"),
         *tile("Vocabulary", len(model.vocabulary), ","),
         *tile("Iterations", len(model.tables.get("history", ())) or None, ","),

@@ -1,5 +1,6 @@
 """`report` and `export` on a trained model."""
 
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 
 import lda_spark
 from lda_spark.cli.main import main
+from tests.manual import examples_of, run_examples
 from tests.report.samples import data_of
 
 SEA, FARM = "ship harbour sail anchor ", "wheat barn plough harvest "
@@ -122,3 +124,13 @@ assert "pyspark" not in sys.modules
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert "harbour" in (tmp_path / "topics.csv").read_text()
     assert (tmp_path / "report.html").exists()
+
+
+def test_the_manuals_example(spark, tmp_path):
+    examples = [
+        re.sub(r'"(\w+\.(html|npz))"', rf'"{tmp_path}/\1"', code)
+        for code in examples_of("report.md")
+    ]
+    run_examples(examples, spark, tmp_path)
+    assert data_of((tmp_path / "excerpts.html").read_text())["topics"][0]["documents"][0]["excerpt"]
+    assert not data_of((tmp_path / "topics.html").read_text())["hasExcerpts"]

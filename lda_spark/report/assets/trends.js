@@ -29,11 +29,12 @@ function stepTexts(trend, topic) {
 
 function trendHint(trend) {
   const where = trend.positions ? `per ${trend.step}` : "in each group";
+  const documents = counted(sum(trend.documents), "document");
   const leftOut = trend.left_out
     ? ` Left out for want of a value: ${counted(trend.left_out, "document")}.`
     : "";
   const partial = trend.is_partial ? " Only each document's top topics are counted." : "";
-  return `Share of the tokens ${where}.${leftOut}${partial}`;
+  return `Share of the tokens ${where}, over ${documents}.${leftOut}${partial}`;
 }
 
 // Early topics first, or for groups, the first group's topics first.
