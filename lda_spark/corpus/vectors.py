@@ -97,4 +97,4 @@ def _whole_counts(values: Array) -> Array:
             "TF-IDF weights, set featuresCol to the counts that went into IDF, and leave common "
             "words out with CountVectorizer's maxDF."
         )
-    return np.minimum(values, MAX_DOCUMENT_TOKENS + 1).astype(np.int64)  # type: ignore[no-any-return]
+    return np.minimum(values, MAX_DOCUMENT_TOKENS + 1).astype(np.int64)

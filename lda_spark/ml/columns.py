@@ -11,6 +11,7 @@ import pyarrow as pa
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.functions import pandas_udf
 
 from lda_spark.corpus.vectors import VECTOR, bags_of_vectors, vector_fields
 from lda_spark.model.perplexity import WEIGHTS_PER_BATCH, completion_by_document
@@ -58,4 +59,4 @@ def _computed(vector: Column, topics: Topics, compute: Callable[[Bags], Any], ki
                 for bags in bags_of_vectors(vectors.slice(first, most), topics.word_topic.words):
                     yield compute(bags)
 
-    return F.pandas_udf(over_batches, kind)(vector)  # type: ignore[call-overload, no-any-return]
+    return pandas_udf(over_batches, kind)(vector)  # type: ignore[call-overload, no-any-return]

@@ -83,7 +83,7 @@ class LDA(Estimator[LDAModel], LDAParams, DefaultParamsReadable["LDA"], DefaultP
         if remarks:
             warnings.warn(" ".join(remarks), stacklevel=3)
         model = Model(fitted.topics, corpus.vocabulary, {"history": fitted.history})
-        return self._copyValues(LDAModel(model)._resetUid(self.uid))  # type: ignore[return-value]
+        return self._copyValues(LDAModel(model)._resetUid(self.uid))
 
 
 @contextmanager

@@ -127,7 +127,7 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         rows, vector = with_unpacked(dataset, self.getFeaturesCol()), F.col(UNPACKED)
         length = F.aggregate(vector["values"], F.lit(0.0), lambda total, count: total + count)
         rows = rows.select(held_out_scores(vector, self._topics), length).toDF("scores", "length")
-        return log_perplexity(rows, rows["scores"], F.sum("length"))  # type: ignore[return-value]
+        return log_perplexity(rows, rows["scores"], F.sum("length"))
 
 
 class _Writer(DefaultParamsWriter):

@@ -128,4 +128,4 @@ def _prior(params: LDAParams, name: str, remarks: list[str]) -> list[float] | No
     if values and params.getOptimizer().lower() == "em" and min(values) > 1:
         remarks.append(f"{name} was written for EM, so it is taken less 1.")
         return [round(value - 1, 12) for value in values]
-    return values  # type: ignore[no-any-return]
+    return values

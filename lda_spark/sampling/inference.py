@@ -84,7 +84,7 @@ def infer_weights(bags: Bags, phi: Phi) -> Array:
     longest = int(np.diff(offsets).max(initial=0))
     per_topic = (aligned_zeros(width, np.float32) for _ in range(2))
     per_word = (np.empty(longest + _GROUP, kind) for kind in (np.int64, np.float32))
-    work = _Work(*per_topic, *per_word)  # type: ignore[call-arg]
+    work = _Work(*per_topic, *per_word)
     _infer(offsets, pairs.astype(np.uint32), repeats.astype(np.float32), phi, weights, work)
     return weights.reshape(len(bags), width)[:, : phi.topics]
 

@@ -29,7 +29,7 @@ def save_model(
 
     A folder that already holds this model is left as it is. Any other model needs `overwrite`.
     """
-    with located(str(OutputSettings(output=output).output), spark) as location:
+    with located(str(OutputSettings(output=os.fspath(output)).output), spark) as location:
         existing = None if overwrite else find_finished(location, MODEL)
         if existing:
             if (existing.manifest["model_id"], read_names(existing)) != (
