@@ -126,7 +126,9 @@ def _groups(values: DataFrame, profile: Row) -> _Steps:
     largest = values.orderBy(F.desc("documents"), "value").limit(MOST_GROUPS)
     ordered = largest.selectExpr("value", f"{_NUMBER} as number").orderBy("number", "value")
     names = [row.value for row in ordered.collect()]
-    place = F.array_position(F.array(*map(F.lit, names)).cast("array<string>"), F.col("value"))
+    listed = F.array(*map(F.lit, names)).cast("array<string>")
+    # Spark 3.5's F.array_position can't look for a column's value.
+    place = F.call_function("array_position", listed, F.col("value"))
     key = F.when(place > 0, place - 1).when(place == 0, len(names)).otherwise(len(names) + 1)
     labels = [name[:_LONGEST_LABEL] + "…" * (len(name) > _LONGEST_LABEL) for name in names]
     labels += [f"({profile.distinct - len(names):,} more)", "(no value)"]

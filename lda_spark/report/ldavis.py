@@ -21,6 +21,7 @@ _FROM_ZERO = {
     "Math.min(K, ": "Math.min(K - 1, ",
     ".Topic - 1]": ".Topic]",
 }
+_MAP_TITLE = "Intertopic Distance Map (via multidimensional scaling)"
 _COPIES_OF_PHI = 12
 _START = 'new LDAvis("#ldavis", JSON.parse(document.getElementById("data").textContent));'
 
@@ -57,6 +58,7 @@ def ldavis_page(model: Model) -> bytes:
     )
     for one_based, zero_based in _FROM_ZERO.items():
         script = script.replace(one_based, zero_based)
+    script = script.replace(_MAP_TITLE, "Map of the topics")
     return offline_page('<div id="ldavis"></div>', style, prepared.to_json(), [d3, script, _START])
 
 

@@ -36,7 +36,7 @@ def tile(label: str, value: float | None, form: str, meaning: str = "") -> list[
 def headline(model: Model) -> list[dict[str, str]]:
     facts = model.facts
     scores = facts.get("scores", {})
-    is_update = "batch_id" in facts.get("settings", {})
+    is_update = "half_life" in facts.get("settings", {})
     documents = "New documents" if is_update else "Documents"
     return [
         *tile("Topics", len(model.topics), ","),

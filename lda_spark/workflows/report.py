@@ -50,8 +50,6 @@ def write_report(
             model = read_model(folder)
         require_drawable(model)
         columns = input_columns(model.facts, settings)
-        texts = None if documents is None else _typical_texts(model, documents, columns)
-
         trends: list[Trend] = []
         kept = model.facts.get("settings", {}).get("keep_columns")
         if wanted.trends and (wanted.by or kept):
@@ -60,6 +58,7 @@ def write_report(
             from lda_spark.workflows.trends import topic_trends
 
             trends = topic_trends(model, folder, documents, columns, wanted.by, master)
+        texts = None if documents is None else _typical_texts(model, documents, columns)
         page = report_page(page_contents(model, wanted.title, trends, texts))
         file.write(page)
         log.info("Wrote %s (%.1f MB).", file.location, len(page) / 1e6)

@@ -61,6 +61,7 @@ def test_without_input_there_are_ids_and_trends_but_no_text(folder, tmp_path):
     data = data_of(page)
     assert "ship harbour" not in page
     assert data["topics"][0]["documents"][0]["id"] == "11"
+    assert {"label": "Documents", "meaning": "", "value": "24"} in data["facts"]
     [trend] = data["trends"]
     assert (trend["labels"], trend["documents"]) == (["2000", "2001"], [12, 12])
     assert trend["shares"][sea_topic(data)] == pytest.approx([1, 0], abs=0.1)

@@ -12,12 +12,15 @@ function topicView(id) {
     data.trends
       .filter((trend) => Boolean(trend.positions) === isOrdered)
       .map((trend) => topicTrendCard(trend, topic));
+  const related = topic.related.length > 0 && relatedCard(topic);
+  const changed = change && changeCard(change);
+  const isRightFull = topic.documents.filter(({ excerpt }) => excerpt).length > 3;
   return [
     element("div.heading", {}, heading, topicSwitch(topic)),
     tiles(topic.facts),
     columns(
-      stack(wordsCard(topic), topic.related.length > 0 && relatedCard(topic), trendCards(false)),
-      stack(change && changeCard(change), trendCards(true), documentsCard(topic)),
+      stack(wordsCard(topic), related, isRightFull && trendCards(false)),
+      stack(changed, trendCards(true), documentsCard(topic), !isRightFull && trendCards(false)),
     ),
   ];
 }
