@@ -67,4 +67,6 @@ class Tagged:
         return cut
 
     def release(self) -> None:
-        self.pairs.unpersist(False)
+        # `unpersist` would log a warning about each iteration's checkpoint.
+        context: Any = self.context
+        context._jsc.sc().unpersistRDD(self.pairs.id(), False)

@@ -128,13 +128,13 @@ def find_finished(location: Location, kind: str) -> Finished | None:
     return Finished(location, manifest) if manifest["kind"] == kind else None
 
 
-def open_model(location: Location) -> Finished:
+def open_model(location: Location, flag: str = "--model") -> Finished:
     finished = find_finished(location, MODEL)
     if finished is None:
         problem = (
             "has no manifest.json of a finished model" if location.exists() else "doesn't exist"
         )
-        raise UserError(f"--model: {location} {problem}.")
+        raise UserError(f"{flag}: {location} {problem}.")
     finished.check_files()
     return finished
 

@@ -87,6 +87,7 @@ class Cluster:
         (home / "dist").symlink_to(ROOT / "dist")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port = probe.getsockname()[1]
+        self._jvm_options = f"{_QUICK_JVM} -Djava.io.tmpdir={self.scratch}"
         self._master = f"spark://127.0.0.1:{self._port}"
         self._variables = {
             "PATH": f"{sys.base_prefix}/bin:{os.environ['PATH']}",
@@ -98,7 +99,7 @@ class Cluster:
             "SPARK_CONF_DIR": str(home / "conf"),
             "SPARK_LOCAL_IP": "127.0.0.1",
             "SPARK_LOCAL_DIRS": str(self.scratch),
-            "SPARK_DAEMON_JAVA_OPTS": f"{_QUICK_JVM} -Dspark.master.rest.enabled=false",
+            "SPARK_DAEMON_JAVA_OPTS": f"{self._jvm_options} -Dspark.master.rest.enabled=false",
         }
 
     def start(self):
@@ -121,9 +122,9 @@ class Cluster:
             "spark.cores.max": executors,
             "spark.executor.cores": 1,
             "spark.executor.memory": "600m",
-            "spark.executor.extraJavaOptions": _QUICK_JVM,
+            "spark.executor.extraJavaOptions": self._jvm_options,
             "spark.driver.memory": "600m",
-            "spark.driver.extraJavaOptions": _QUICK_JVM,
+            "spark.driver.extraJavaOptions": self._jvm_options,
             "spark.driver.host": "127.0.0.1",
             "spark.ui.enabled": "false",
             "spark.sql.shuffle.partitions": 2,

@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from tests.integration.standalone import LAKE, ROOT, Cluster, kill, running, wai
 
 pytestmark = pytest.mark.timeout(1200)
 
-ITERATIONS = 1100
+ITERATIONS = 1400
 MODEL = ["--topics=8", "--alpha=auto", "--holdout=0.1", "--sampler=fast"]
 TRAIN = ["train", f"--input={LAKE}/documents", f"--output={LAKE}/model", "--overwrite", *MODEL]
 SAVED, RESUMED = r"Saved a snapshot after iteration (\d+)", r"Resuming after iteration (\d+)"
@@ -149,11 +150,13 @@ def test_a_run_outlives_a_python_worker_and_an_executor(cluster, train, from_git
     addresses = {c.laddr.ip.removeprefix("::ffff:") for c in listening if c.status == "LISTEN"}
     assert addresses and all(ipaddress.ip_address(ip).is_loopback for ip in addresses)
 
-    def a_task_has_failed():
-        # Spark replaces an idle worker without a word.
-        return "Lost task" in driver.log or kill(*cluster.python_workers()[:1])
-
-    driver.wait_for(a_task_has_failed, "a worker's death", pause=2)
+    # Spark replaces an idle worker without a word, so first a task is made to wait for one.
+    workers = cluster.python_workers()
+    for worker in workers:
+        worker.suspend()
+    time.sleep(3)
+    kill(*workers)
+    driver.wait_for(lambda: "Lost task" in driver.log, "a task's failure")
     next_snapshot(driver)
 
     executor = cluster.executors()[0]
@@ -193,22 +196,24 @@ def live_heap(jvm):
 
 def footprint(cluster, driver):
     """In bytes."""
-    jvms = [driver.process, *cluster.executors()]
-    for jvm in jvms:
-        live_heap(jvm)  # A collection, after which Spark's cleaner has its turn.
-    next_snapshot(driver)
+    jvms, [python] = [driver.process, *cluster.executors()], python_driver(driver)
+    python.suspend()
+    live_heap(driver.process)  # A collection, after which Spark's cleaner has its turn.
+    time.sleep(3)
     disk = 0
     for folder in (cluster.scratch, cluster.lake):
         for file in (Path(top, name) for top, _, names in os.walk(folder) for name in names):
             with suppress(FileNotFoundError):
                 disk += max(4096, file.stat().st_size)
-    pythons = {"driver": python_driver(driver), "worker": cluster.python_workers()}
-    return {
+    sizes = {
         "disk": disk,
         "driver's heap": live_heap(jvms[0]),
         "executor's heap": max(map(live_heap, jvms[1:])),
-        **{name: max(p.memory_info().rss for p in found) for name, found in pythons.items()},
+        "driver's Python": python.memory_info().rss,
+        "Python worker": max(worker.memory_info().rss for worker in cluster.python_workers()),
     }
+    python.resume()
+    return sizes
 
 
 def python_driver(driver):
@@ -219,20 +224,20 @@ def test_a_thousand_iterations_stay_flat_and_it_is_killed_while_publishing(
     cluster, train, from_git
 ):
     model, last = cluster.lake / "model", whole_snapshots(cluster)[-1]
-    assert ITERATIONS - last >= 1000
     old_files = set(os.listdir(model / "doc_topics"))
-    driver = train("--partitions=2", "--snapshot-seconds=4")
+    driver = train("--partitions=2", "--snapshot-seconds=1")
 
     def footprint_after(iteration):
-        driver.wait_for(lambda: max(driver.numbers(SAVED), default=0) > iteration, iteration, 0.5)
+        driver.wait_for(lambda: max(driver.numbers(SAVED), default=0) > iteration, iteration)
         return footprint(cluster, driver)
 
-    early, late = footprint_after(last + 150), footprint_after(ITERATIONS - 200)
-    print("Bytes early and late:", early, late, driver.numbers(SAVED))
+    early, late = footprint_after(last + 100), footprint_after(last + 1100)
+    print("Bytes early and late:", early, late)
     growth = {name: late[name] - early[name] for name in early}
     assert growth.pop("disk") < MEGABYTE
     assert max(growth.values()) < 10 * MEGABYTE, growth
     assert driver.numbers(RESUMED) == [last]
+    assert "WARN MapPartitionsRDD" not in driver.log
 
     [python] = python_driver(driver)
     driver.wait_for(lambda: list(model.glob("_lda_spark/staging/*/topics")), "the last tables")
