@@ -56,11 +56,6 @@ def completion_by_document(bags: Bags, topics: Topics) -> tuple[Array, Array]:
     return run_sums(steps, scored.offsets) / _STEPS_PER_NAT, scored.lengths
 
 
-def plug_in(bags: Bags, topics: Topics) -> LogScore:
-    """The score of the very tokens that the weights were fitted to. It favours more topics."""
-    return sum((_predict(part, part, topics) for part in _parts(bags, topics)), LogScore())
-
-
 def halves(bags: Bags) -> tuple[Bags, Bags]:
     """A random split that follows from each document's key. The first half gets an odd token."""
     bags = bags.sorted()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lda_spark.model import perplexity
-from lda_spark.model.perplexity import completion, halves, plug_in
+from lda_spark.model.perplexity import completion, halves
 from lda_spark.model.shared_words import SharedWords
 from tests.corpora import bags_of, drawn_documents
 from tests.model.matrices import phi_of, random_matrix, topics_of
@@ -28,12 +28,12 @@ def textbook_perplexity(seen, scored):
     return np.exp(-np.mean(logs))
 
 
-def test_completion_and_plug_in_follow_the_formula():
-    bags, topics = bags_of(DOCUMENTS), topics_of(MATRIX, ALPHA)
-    held_out, fitted = completion(bags, topics).perplexity, plug_in(bags, topics).perplexity
+def test_completion_follows_the_formula():
+    bags = bags_of(DOCUMENTS)
+    held_out = completion(bags, topics_of(MATRIX, ALPHA)).perplexity
     assert held_out == pytest.approx(textbook_perplexity(*map(lists, halves(bags))), rel=2e-3)
-    assert fitted == pytest.approx(textbook_perplexity(DOCUMENTS, DOCUMENTS), rel=2e-3)
-    assert fitted < 0.9 * held_out
+    # Scoring the tokens that the weights were fitted to would flatter the model.
+    assert textbook_perplexity(DOCUMENTS, DOCUMENTS) < 0.9 * held_out
 
 
 def test_one_even_topic_has_the_perplexity_of_the_vocabulary():
