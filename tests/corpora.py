@@ -7,7 +7,10 @@ from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.layout import offsets_of, run_sums
 from lda_spark.sampling.streams import keyed
 from lda_spark.settings.generation import GenerateSettings
-from lda_spark.training.plan import CorpusSize
+from lda_spark.settings.training import ModelSettings, SamplerSettings
+from lda_spark.training.loop import fit
+from lda_spark.training.plan import CorpusSize, make_plan
+from lda_spark.training.threads import ThreadShards
 
 
 def bags_of(documents):
@@ -30,3 +33,11 @@ def size_of(bags, words):
 
 def dense(counts, topics):
     return counts.dense(np.arange(counts.words), topics)
+
+
+def fitted_topics(documents, words, **settings):
+    bags = bags_of(documents)
+    groups = ModelSettings.pick(settings), SamplerSettings.pick(settings)
+    plan = make_plan(*groups, size_of(bags, words))
+    with ThreadShards(bags, words, 1, serial=plan.kernel == "exact") as shards:
+        return fit(shards, plan).topics

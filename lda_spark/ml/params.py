@@ -9,7 +9,7 @@ from pyspark.ml.clustering import _LDAParams
 from pyspark.ml.param import Param, Params, TypeConverters
 
 from lda_spark.errors import UserError
-from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings
+from lda_spark.settings.training import USUAL_ALPHA, ModelSettings, RunSettings, SamplerSettings
 
 Stage = TypeVar("Stage", bound=Params)
 
@@ -98,6 +98,8 @@ def translate(params: LDAParams) -> Translation:
         "alpha": _prior(params, "docConcentration", remarks),
         "beta": next(iter(_prior(params, "topicConcentration", remarks) or []), None),
     }
+    if params.isSet("optimizeDocConcentration") and not params.getOptimizeDocConcentration():
+        settings["alpha"] = settings["alpha"] or [USUAL_ALPHA]
     settings = {name: value for name, value in settings.items() if value is not None}
     try:
         groups = (group.pick(settings) for group in (ModelSettings, SamplerSettings, RunSettings))

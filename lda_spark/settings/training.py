@@ -8,6 +8,7 @@ from lda_spark.settings.base import CommaList, Settings
 
 MAX_TOPICS = 30_000
 PRIOR_RANGE = (1e-6, 1e4)
+USUAL_ALPHA = 0.1
 
 PriorValue = Annotated[float, Field(ge=PRIOR_RANGE[0], le=PRIOR_RANGE[1])]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -19,6 +20,8 @@ _IN_RANGE = f"a number from {PRIOR_RANGE[0]:g} to {PRIOR_RANGE[1]:g}"
 
 
 def parse_alpha(value: object) -> object:
+    if value is None:
+        return None
     if isinstance(value, str) and value.upper() in ("AUTO", "1/K", "50/K"):
         return value.upper().replace("AUTO", "auto")
     try:
@@ -50,9 +53,9 @@ class ModelSettings(Settings):
     topics: int = Field(ge=1, le=MAX_TOPICS)
     """The number of topics, K."""
 
-    alpha: Alpha = (0.1,)
+    alpha: Alpha | None = None
     """The prior on a document's topics: a number, one for each topic, 1/K, 50/K or auto
-    (learned)."""
+    (learned). By default auto, but 0.1 for up to 500 documents or up to 30 tokens a document."""
 
     beta: Beta = "auto"
     """The prior on a topic's words: a number or auto (learned)."""

@@ -70,6 +70,7 @@ class Chain:
         self._shards, self._plan, self._snapshots = shards, plan, snapshots
         if not any(map(self._resume, snapshots or ())):
             spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
+            spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
             self.state = RunState(np.append(plan.alpha, spare), plan.beta)
             self.word_topic = shards.start(self._topics, plan.seed, plan.schedule.start_piece)
         self._tokens = int(self.word_topic.values.sum())
@@ -146,7 +147,8 @@ class Chain:
     def _merge(self) -> Array:
         plan, counts = self._plan, self._with_prior(self.word_topic)
         labels = merge_labels(counts, self._topics, plan.topics, plan.pinned_topics)
-        self.word_topic, self.state.alpha = self.word_topic.relabelled(labels), plan.alpha
+        self.word_topic, self.state.alpha = self.word_topic.relabelled(labels), plan.alpha.copy()
+        self.state.alpha[labels[-1]] = max(plan.alpha[labels[-1]], plan.schedule.background)
         return labels
 
     def _learn_priors(self) -> None:

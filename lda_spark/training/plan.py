@@ -6,15 +6,15 @@ import numpy as np
 
 from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.layout import Array
-from lda_spark.settings.training import ModelSettings, SamplerSettings
-from lda_spark.training.schedule import Schedule, default_schedule
+from lda_spark.settings.training import USUAL_ALPHA, Alpha, ModelSettings, SamplerSettings
+from lda_spark.training.schedule import SHORT_DOCUMENT, Schedule, default_schedule, with_background
 
 MAX_DENSE_TOPICS = 400
-MAX_EXACT_DOCUMENTS = 500
+FEW_DOCUMENTS = 500
 MAX_EXACT_WORK = 20_000_000
 """Tokens times topics."""
 
-_FIRST_ALPHA, _FIRST_BETA = 0.1, 0.01
+_FIRST_BETA = 0.01
 
 
 @dataclass(frozen=True)
@@ -46,28 +46,38 @@ class Plan:
 
 
 def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) -> Plan:
-    topics = model.topics
-    rules = {"auto": _FIRST_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
-    given = rules[model.alpha] if isinstance(model.alpha, str) else model.alpha
-    alpha = np.full(topics, given, np.float64)
+    topics, given = model.topics, chosen_alpha(model, size)
+    rules = {"auto": USUAL_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
+    alpha = np.full(topics, rules[given] if isinstance(given, str) else given, np.float64)
     beta = _FIRST_BETA if model.beta == "auto" else model.beta
+    schedule = default_schedule(
+        sampler.iterations, alpha, beta, size.documents, size.tokens, size.words
+    )
+    if given == "auto":
+        schedule = with_background(schedule, size.tokens / size.documents)
     return Plan(
         alpha=alpha,
         beta=beta,
-        learn_alpha=model.alpha == "auto",
+        learn_alpha=given == "auto",
         learn_beta=model.beta == "auto",
         kernel=_choose_kernel(sampler.sampler, topics, size),
         seed=sampler.seed,
-        schedule=default_schedule(
-            sampler.iterations, alpha, beta, size.documents, size.tokens, size.words
-        ),
+        schedule=schedule,
     )
+
+
+def chosen_alpha(model: ModelSettings, size: CorpusSize) -> Alpha:
+    """The user's, or else learned unless the documents are too few or too short to tell."""
+    if model.alpha is not None:
+        return model.alpha
+    can_tell = size.documents > FEW_DOCUMENTS and size.tokens > SHORT_DOCUMENT * size.documents
+    return "auto" if can_tell else (USUAL_ALPHA,)
 
 
 def _choose_kernel(sampler: str, topics: int, size: CorpusSize) -> str:
     if sampler not in ("auto", "fast"):
         return sampler
-    is_tiny = size.documents <= MAX_EXACT_DOCUMENTS and size.tokens * topics <= MAX_EXACT_WORK
+    is_tiny = size.documents <= FEW_DOCUMENTS and size.tokens * topics <= MAX_EXACT_WORK
     if sampler == "auto" and is_tiny:
         return "exact"
     return "dense" if topics <= MAX_DENSE_TOPICS else "sparse"

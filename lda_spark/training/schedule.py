@@ -1,7 +1,7 @@
 """What happens in which iteration: the merge start, annealing, momentum, learning and averaging."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lda_spark.sampling.layout import Array, padded
 
@@ -9,6 +9,8 @@ _MAX_SAMPLES = 16
 _MAX_TOPICS_TO_MERGE = 500
 _SCORES_PER_RUN = 6
 _START_PIECE = 32
+SHORT_DOCUMENT = 30
+"""Tokens, on average. Such documents say little about alpha, and have no room for a background."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class Schedule:
     spare_topics: int = 0
     merge_after: int = 0
     """Up to this iteration there are spare topics. Then the closest topics are merged."""
+
+    background: float = 0.0
+    """The least alpha of the last spare topic, and then of the topic that it is merged into."""
 
     alpha_heat: float = 1.0
     beta_heat: float = 1.0
@@ -64,6 +69,14 @@ def _cooled(heat: float, left: float) -> float:
     """Nearly `heat ** left`, but without a power function, whose last bit depends on the CPU."""
     root = 1 + (math.sqrt(math.sqrt(heat)) - 1) * left
     return (root * root) * (root * root)
+
+
+def with_background(schedule: Schedule, length: float) -> Schedule:
+    """Offer a topic a share of every document, so that it draws the common words from the rest.
+
+    Only for an alpha that is learned, which afterwards keeps or drops it as the corpus suggests.
+    """
+    return replace(schedule, background=max(0, length - SHORT_DOCUMENT) / 4 / schedule.alpha_heat)
 
 
 def default_schedule(

@@ -31,7 +31,7 @@ from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
 from lda_spark.store.digests import digest
 from lda_spark.store.finished import Finished
-from lda_spark.training.plan import make_plan
+from lda_spark.training.plan import chosen_alpha, make_plan
 from lda_spark.training.scores import is_still_improving
 from lda_spark.workflows.fitting import fit_corpus, lay_out
 from lda_spark.workflows.outputs import open_output, request_of
@@ -82,6 +82,7 @@ def cross_validate(
     run: RunSettings,
 ) -> list[Trial]:
     parts = split_corpus(corpus, folds, sampler.seed)
+    candidates = [each.replace(alpha=chosen_alpha(each, corpus.size)) for each in candidates]
     # If the largest model can't fit in memory, that is said before any other is trained.
     lay_out(parts[0][1], make_plan(candidates[-1], sampler, parts[0][1].size), run)
     trials, unsettled = [], 0
