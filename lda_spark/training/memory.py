@@ -11,6 +11,8 @@ from lda_spark.training.plan import CorpusSize, Plan
 _PROCESS = 400_000_000
 """Python, the libraries, and one block's working arrays."""
 
+_PER_WORD = 400
+
 
 @dataclass(frozen=True)
 class MemoryNeeds:
@@ -32,10 +34,11 @@ def estimate_memory(word_counts: Array, size: CorpusSize, plan: Plan, shards: in
     cells = int(np.minimum(word_counts, topics).sum())
     cells += 0 if plan.prior is None else len(plan.prior.values)
     shard_tokens = size.tokens // shards
+    building, sweeping = 10 * shard_tokens, 10 * cells + 24 * min(cells, 2 * shard_tokens)
     dense_tables = 8 * topics * (size.words + size.documents) * (plan.kernel == "exact")
     return MemoryNeeds(
-        driver=_PROCESS + 70 * cells + 200 * size.words + dense_tables,
-        worker=_PROCESS + max(10 * shard_tokens, 10 * cells + 24 * min(cells, 2 * shard_tokens)),
+        driver=_PROCESS + 100 * cells + _PER_WORD * size.words + dense_tables,
+        worker=_PROCESS + max(building, sweeping) + _PER_WORD * size.words,
         message=4 * cells + 2 * size.words,
         shards=(4 if topics <= 256 else 6) * size.tokens + 12 * size.documents,
     )

@@ -1,0 +1,93 @@
+"""Every command's wall time and peak memory on one Parquet file, and its function's time."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import lda_spark
+from benchmarks.processes import run_command
+from benchmarks.stopwatch import Stopwatch
+from lda_spark.cluster.session import spark_session
+
+_START_SPARK = "from lda_spark.cluster.session import *\nwith spark_session(): pass"
+_UPDATE_SHARE = "abs(hash(id)) % 10 = 0"
+
+
+def commands(source: Path, out: Path, topics: int) -> dict[str, list[object]]:
+    model, documents = ["--model", out / "model"], ["--input", source]
+    (out / "names.txt").write_text("0: First\n")
+    choices = ["--topics", f"{topics // 2},{topics}", "--folds=2", "--iterations=50"]
+    return {
+        "--help": [],
+        "train": [*documents, "--topics", topics, "--output", out / "model"],
+        "topics": model,
+        "infer": [*model, *documents, "--output", out / "scores"],
+        "evaluate": [*model, *documents],
+        "select": [*documents, *choices, "--output", out / "choice"],
+        "update": [*model, *documents, "--where", _UPDATE_SHARE, "--output", out / "next"],
+        "publish": [*model, "--to", out / "pointer.json"],
+        "name": [*model, "--names", out / "names.txt"],
+        "report": [*model, "--output", out / "report.html"],
+        "export": [*model, "--to=csv", "--output", out / "topics.csv"],
+    }
+
+
+def time_commands(source: Path, out: Path, topics: int, only: list[str]) -> None:
+    with Stopwatch() as clock:
+        subprocess.run([sys.executable, "-c", _START_SPARK], check=True)
+    print(f"starting and stopping Spark: {clock.seconds:.1f} s", flush=True)
+    for name, arguments in commands(source, out, topics).items():
+        if name in only or not only:
+            seconds, peaks = run_command(name, *arguments)
+            print(f"{name}: {seconds:.1f} s, GB {peaks}", flush=True)
+        if name == "train":
+            manifest = json.loads((out / "model" / "manifest.json").read_text())
+            print(f"  {manifest['tokens']:,} tokens, {manifest['seconds']}")
+
+
+def time_functions(source: Path, out: Path, topics: int) -> None:
+    """In one session, so the first call warms it up for the rest."""
+
+    def timed(function: Callable[..., object], *arguments: object, **settings: object) -> object:
+        with Stopwatch() as clock:
+            result = function(*arguments, **settings)
+        print(f"{function.__name__}(): {clock.seconds:.2f} s", flush=True)
+        return result
+
+    with spark_session() as spark:
+        documents, folder = spark.read.parquet(str(source)), out / "model"
+        model = timed(lda_spark.train, documents, topics=topics)
+        timed(lda_spark.save_model, model, folder)
+        timed(lda_spark.load_model, folder)
+        timed(lda_spark.infer, model, documents, output=out / "scores")
+        timed(lda_spark.evaluate, model, documents)
+        timed(lda_spark.select, documents, topics=[topics // 2, topics], folds=2, iterations=50)
+        timed(lda_spark.update, model, documents.where(_UPDATE_SHARE))
+        timed(lda_spark.publish, folder, out / "pointer.json")
+        timed(lda_spark.name_topics, folder, {0: "First"})
+        timed(lda_spark.write_report, model, output=out / "report.html")
+        timed(lda_spark.export, model, to="csv", output=out / "topics.csv")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path, help="Parquet with id and text")
+    parser.add_argument("topics", type=int)
+    parser.add_argument("--only", nargs="+", default=[], help="these commands, train among them")
+    parser.add_argument(
+        "--functions", action="store_true", help="time the Python functions instead"
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as out:
+        if arguments.functions:
+            time_functions(arguments.source, Path(out), arguments.topics)
+        else:
+            time_commands(arguments.source, Path(out), arguments.topics, arguments.only)
+
+
+if __name__ == "__main__":
+    main()
