@@ -24,9 +24,12 @@ def session(values: Values) -> Iterator[SparkSession]:
         from lda_spark.cluster.session import spark_session
     loading = threading.Thread(target=_load_libraries)
     loading.start()
-    with spark_session(SessionSettings.pick(values).master) as spark:
-        loading.join()
-        yield spark
+    try:
+        with spark_session(SessionSettings.pick(values).master) as spark:
+            loading.join()
+            yield spark
+    finally:
+        loading.join()  # An import that runs into the interpreter's exit prints a traceback.
 
 
 def _load_libraries() -> None:

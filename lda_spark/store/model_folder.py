@@ -50,7 +50,7 @@ def _model_of(folder: Finished) -> Model:
     if words.null_count:
         raise folder.damaged("topic_words has words that the vocabulary lacks")
     columns = (column.to_numpy() for column in (words, cells["topic"], cells["count"]))
-    word_topic = Counts.of_cells(*columns, len(vocabulary))  # type: ignore[call-arg, arg-type]
+    word_topic = Counts.of_cells(*columns, len(vocabulary))  # type: ignore[call-arg]
     model = Model(
         Topics(word_topic, np.array(manifest["alpha"], np.float64), manifest["beta"]),
         vocabulary,

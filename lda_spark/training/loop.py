@@ -77,8 +77,8 @@ class Chain:
 
     def _resume(self, snapshot: Snapshot) -> bool:
         try:
-            self.state: RunState = snapshot.state()
-            self.word_topic: Counts = self._shards.restore(snapshot.assignments, self._topics)
+            self.state = snapshot.state()
+            self.word_topic = self._shards.restore(snapshot.assignments, self._topics)
         except ShardsLostError:
             raise
         except Exception as error:  # Damage takes many forms, and none need cost more than time.

@@ -115,8 +115,8 @@ def test_two_runs_that_overwrite_never_mix(old):
         found = read_result(store.folder())
         assert found in (*succeeded, None)
         without_manifest += found is None
-    # The one delete that no fence can stop: the second half of copying the old manifest aside.
-    assert without_manifest == (old.like == "s3")
+    # The two steps of the one delete that no fence stops, after the old manifest is copied aside.
+    assert without_manifest == (2 if old.like == "s3" else 0)
 
 
 def test_a_retry_of_the_finished_command_leaves_a_running_overwrite_alone(old):
