@@ -62,7 +62,7 @@ def main(names: list[str]) -> None:
             documents = lda_spark.generate(spark, output=truth, **CORPORA[name], **PRIORS)
             true, every_word = CORPORA[name]["topics"], {"min_df": 1, "max_df": 1.0}
             tried = [true // 2, true - 1, true, true + 2, 4 * true]
-            result = lda_spark.select(documents, topics=tried, folds=3, **every_word)
+            result = lda_spark.select(documents, topics=tried, alpha=0.1, folds=3, **every_word)
             curve = {row["topics"]: round(row["perplexity"], 1) for row in result["scores"]}
             print(f"{name}: true K {true}, selected {result['best']['topics']}, {curve}")
             model = lda_spark.train(

@@ -18,8 +18,8 @@ from lda_spark.training.threads import ThreadShards
 
 
 def measure(tokens: Tokens, topics: int) -> tuple[float, float]:
-    """The seconds of the scores, and of the whole loop, with default settings."""
-    plan = make_plan(ModelSettings(topics=topics), SamplerSettings(), size_of(tokens))
+    """The seconds of the scores, and of the whole loop."""
+    plan = make_plan(ModelSettings(topics=topics, alpha=(0.1,)), SamplerSettings(), size_of(tokens))
     spent = []
 
     def timed_score(*arguments):
