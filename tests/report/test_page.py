@@ -56,12 +56,12 @@ def card(page, title):
     return page.locator("section", has=page.get_by_role("heading", name=title))
 
 
-def click_on(page, drawn):
-    """Plotly takes the mouse on a layer above what it draws."""
+def click_on(page, drawn, topic):
+    """Plotly clicks what it last hovered over, and throttles hovering, so wait for the label."""
     drawn.scroll_into_view_if_needed()
     box = drawn.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
-    expect(page.locator(".hovertext")).to_have_count(1)
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.locator(".hovertext")).to_have_text([re.compile(rf"^{topic}\s")])
     page.mouse.down()
     page.mouse.up()
 
@@ -77,7 +77,7 @@ def test_the_table_sorts_with_missing_scores_last(page):
 
 
 def test_a_circle_opens_its_topic_and_back_returns(page):
-    click_on(page, card(page, "Map of the topics").locator(".point").nth(2))
+    click_on(page, card(page, "Map of the topics").locator(".point").nth(2), 2)
     expect(page.locator("h1")).to_have_text("2经济, 市场, 经济学")
     page.go_back()
     expect(card(page, "All topics")).to_be_visible()
@@ -86,7 +86,7 @@ def test_a_circle_opens_its_topic_and_back_returns(page):
 def test_a_band_opens_its_topic(page):
     label = card(page, "Topics by day").locator(".annotation").first
     topic = label.text_content().split()[0]
-    click_on(page, label)
+    click_on(page, label, topic)
     expect(page.locator("h1 .badge")).to_have_text(topic)
 
 
@@ -133,7 +133,7 @@ def test_markup_stays_text_in_every_view(page):
 
     assert page.title() == MARKUP
     assert_is_text(".warnings li", ".entries dd", ".topic strong")
-    click_on(page, card(page, "Map of the topics").locator(".point").nth(3))
+    click_on(page, card(page, "Map of the topics").locator(".point").nth(3), 3)
     assert_is_text("h1", ".words a", ".source code", "td")
     page.get_by_role("combobox").select_option(index=0)
     expect(page.locator("blockquote")).to_have_text(f"A Ship, a shipment and {MARKUP}")
