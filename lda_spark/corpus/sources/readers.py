@@ -1,12 +1,13 @@
 """A reader for each format of files. They may add the columns FILE, ROW and PROBLEM."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TextIO
 from urllib.parse import unquote
 
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, LongType, StringType, StructField, StructType
@@ -116,10 +117,12 @@ def _read_json(given: FileInput) -> DataFrame | None:
         by_line = is_json_lines(text) and given.options.get("multiline", "").lower() != "true"
     spark_unpacks = not any(file.endswith((".xz", ".zst")) for file in given.files)
     if by_line and spark_unpacks and is_utf8(given.source.encoding):
-        frame = given.load("json", columnnameofcorruptrecord=_CORRUPT)
-        # Spark has read every line to learn the columns, and has this one only if some are bad.
-        if _CORRUPT not in frame.columns:
-            return frame if frame.columns else None
+        # Spark 3.5 doesn't say which file is damaged. Our parser will.
+        with suppress(Py4JJavaError):
+            frame = given.load("json", columnnameofcorruptrecord=_CORRUPT)
+            # Spark has read every line to learn the columns, and adds this one if some are bad.
+            if _CORRUPT not in frame.columns:
+                return frame if frame.columns else None
     parser = parse_json_lines if by_line else parse_json
     records = given.parse(parser, _strings("_record"), ("multiline",))
     sources = records.where(F.col(PROBLEM).isNull()).select("_record").rdd.map(lambda row: row[0])
