@@ -9,6 +9,7 @@ from lda_spark.version import __version__
 
 if TYPE_CHECKING:
     from lda_spark.model.model import Model
+    from lda_spark.workflows.dry_run import dry_run
     from lda_spark.workflows.evaluate import evaluate
     from lda_spark.workflows.export import export
     from lda_spark.workflows.generate import generate
@@ -28,16 +29,17 @@ warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
 # Imported on first use, so that the command line and the executors load only what they need.
 _HOMES = {
     "Model": "model.model",
+    "dry_run": "workflows.dry_run",
     "evaluate": "workflows.evaluate",
     "export": "workflows.export",
     "generate": "workflows.generate",
     "infer": "workflows.infer",
     "load_model": "workflows.loading",
-    "select": "workflows.select",
     "model_table": "workflows.saving",
-    "save_model": "workflows.saving",
     "name_topics": "workflows.naming",
     "publish": "workflows.publish",
+    "save_model": "workflows.saving",
+    "select": "workflows.select",
     "train": "workflows.train",
     "update": "workflows.update",
     "write_report": "workflows.report",
@@ -48,6 +50,7 @@ __all__ = [
     "Model",
     "UserError",
     "__version__",
+    "dry_run",
     "evaluate",
     "export",
     "generate",
