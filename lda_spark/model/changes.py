@@ -58,7 +58,7 @@ class Profile:
 
     def roots(self) -> Array:
         """Whole numbers, so that a match never hangs on a CPU's rounding."""
-        return np.rint(np.sqrt(self.weights) * _STEPS).astype(np.int64)
+        return np.array(np.rint(np.sqrt(self.weights) * _STEPS), np.int64)
 
     def similarity(self, other: Self) -> float:
         """The Bhattacharyya coefficient: 1 for equal weights, 0 for no word in common."""

@@ -8,13 +8,19 @@ import pyarrow as pa
 
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.counts import Counts, weighted_sum
-from lda_spark.sampling.layout import Array
+from lda_spark.sampling.bags import Bags
+from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
+from lda_spark.sampling.layout import Array, owners_of
 from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.plan import Plan
 
 _SHARE_PER_WORD, _SHARE_PER_TOPIC = 0.03, 0.2
 """The most that a seed word's prior, and all of a topic's, may be of an average topic's tokens."""
+
+_COMPANY = 0.5
+"""The weight of the words near the seed words, in average topics."""
+
+_STEPS = 2**24
 
 
 @dataclass(frozen=True)
@@ -55,10 +61,36 @@ class Seeds:
         return Counts.of_cells(ids, owners, values, len(vocabulary))
 
 
-def steered(plan: Plan, prior: Counts | None) -> Plan:
-    if prior is None:
-        return plan
-    parts = [(counts, 1.0) for counts in (plan.prior, prior) if counts is not None]
+def company(prior: Counts, topics: int, bags: Bags) -> Counts:
+    """For each seeded topic, the words of the documents that its seed words occur in.
+
+    Each occurrence gives its document the same weight, whatever its length. Sums are integers.
+    """
+    owners, parts = owners_of(bags.offsets), [Counts.empty(prior.words)]
+    seeded = owners_of(prior.offsets)
+    for topic in np.unique(prior.topics):
+        is_seed = np.isin(bags.words, seeded[prior.topics == topic], kind="table")
+        hits = np.bincount(owners[is_seed], minlength=len(bags))
+        near = bags.take(hits > 0)
+        weights = hits[hits > 0] * _STEPS // near.lengths
+        sums = np.zeros(prior.words, np.int64)
+        np.add.at(sums, near.words, np.repeat(weights, near.lengths))
+        words = np.flatnonzero(sums)
+        parts.append(Counts.of_cells(words, np.full(len(words), topic), sums[words], prior.words))
+    return add_counts(parts, topics)
+
+
+def steered(plan: Plan, prior: Counts, near: Counts, word_counts: Array) -> Plan:
+    """`near` is the corpus's `company`. Seed words alone would let their theme form elsewhere.
+
+    So the words that are more frequent near them than elsewhere guide the sampling too. They are
+    no part of the finished model.
+    """
+    words, tokens = owners_of(near.offsets), int(word_counts.sum())
+    shares = near.values / near.topic_totals(plan.topics)[near.topics]
+    excess = np.maximum(shares - word_counts[words] / tokens, 0)
+    parts = [(prior, 1.0), (near._replace(values=excess), _COMPANY * tokens / plan.topics)]
+    parts += [] if plan.prior is None else [(plan.prior, 1.0)]
     pinned = int(prior.topics.max()) + 1
     return replace(plan, prior=weighted_sum(parts, plan.topics), pinned_topics=pinned)
 

@@ -42,7 +42,7 @@ class Update:
         words, values = word_ids[owners_of(offsets)], values * decay
         kept = (words >= 0) & (values >= _FORGOTTEN)
         counts = Counts.of_cells(words[kept], topics[kept], values[kept], len(word_counts))
-        alpha = np.append(old.alpha, np.full(new_topics, math.fsum(old.alpha) / len(old)))
+        alpha = np.append(old.alpha, np.full(new_topics, np.median(old.alpha)))
         return Update(Topics(counts, alpha, old.beta), word_counts)
 
     def plan(self, iterations: int, seed: int, size: CorpusSize) -> Plan:
@@ -56,8 +56,8 @@ class Update:
             beta=self.faded.beta,
             learn_alpha=False,
             learn_beta=False,
-            # The old topics are the start. Annealing and spare topics only made updates worse.
-            schedule=Schedule(iterations, average_after=iterations * 6 // 10),
+            # The old topics are the start. Annealing and spare topics gain nothing here.
+            schedule=Schedule(iterations, average_after=iterations * 4 // 10),
             prior=self._guide(),
         )
 

@@ -5,15 +5,18 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
+from lda_spark.cluster.sums import total
 from lda_spark.corpus.documents import Documents, select_documents
 from lda_spark.corpus.prepare import Corpus, Reading
 from lda_spark.model.lineage import Ledger, descent
 from lda_spark.model.marks import with_marks
 from lda_spark.model.model import Model
+from lda_spark.sampling.counts import Counts, add_counts
 from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings, OutputSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.training import RunSettings
@@ -24,7 +27,7 @@ from lda_spark.store.model_folder import read_model, write_model
 from lda_spark.store.output import Output
 from lda_spark.store.topic_files import read_seed_words_file
 from lda_spark.training.plan import Plan
-from lda_spark.training.seeding import Seeds, steered, with_prior
+from lda_spark.training.seeding import Seeds, company, steered, with_prior
 from lda_spark.workflows.fitting import fit_corpus
 from lda_spark.workflows.loading import located, model_folder
 from lda_spark.workflows.outputs import open_output
@@ -96,7 +99,13 @@ class ModelRun:
         for warning in seeds.warnings:
             log.warning("%s", warning, extra={"in_summary": True})
         prior = seeds.prior(corpus.vocabulary, corpus.word_counts, plan.topics)
-        fitted = fit_corpus(corpus, steered(plan, prior), self.settings, self.output, self.phases)
+        if prior is not None:
+            near = total(
+                corpus.training.map(partial(company, prior, plan.topics)),
+                partial(_add, plan.topics),
+            )
+            plan = steered(plan, prior, near, corpus.word_counts)
+        fitted = fit_corpus(corpus, plan, self.settings, self.output, self.phases)
         facts = self.facts(corpus.reading) | {
             "documents": corpus.documents,
             "tokens": corpus.size.tokens,
@@ -122,6 +131,10 @@ class ModelRun:
 
     def _fingerprint(self, reading: Reading, parent_key: object) -> str:
         return digest(reading.fingerprint, reading.recipe.to_json(), self.seed_words, parent_key)
+
+
+def _add(topics: int, first: Counts, second: Counts) -> Counts:
+    return add_counts([first, second], topics)
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.training.loop import fit
 from lda_spark.training.plan import make_plan
-from lda_spark.training.seeding import Seeds, steered, with_prior
+from lda_spark.training.seeding import Seeds, company, steered, with_prior
 from lda_spark.training.threads import ThreadShards
 from tests.corpora import bags_of, size_of
 from tests.themes import vocabulary_with
@@ -22,7 +23,8 @@ def test_seed_words_are_spelled_as_the_text_was_and_unknown_ones_are_reported():
     assert "steer and name no topic" in seeds.warnings[1]
 
 
-def test_seed_words_draw_their_theme_and_still_lead_it_at_the_end():
+@pytest.mark.parametrize("seed", range(6))
+def test_seed_words_draw_their_theme_and_still_lead_it_at_the_end(seed):
     """Six themes of 200 words each, and three middling words of theme 4 for topic 0."""
     random, chances = np.random.default_rng(0), 1 / np.arange(20, 220)
     documents = [
@@ -32,9 +34,11 @@ def test_seed_words_draw_their_theme_and_still_lead_it_at_the_end():
     bags, vocabulary = bags_of(documents), vocabulary_with([f"w{i}" for i in range(1200)])
     seeds = Seeds({0: ["w850", "w860", "w870"]})
     prior = seeds.prior(vocabulary, np.bincount(bags.words), 6)
-    plan = make_plan(ModelSettings(topics=6), SamplerSettings(iterations=60), size_of(bags, 1200))
+    sampler = SamplerSettings(iterations=60, seed=seed)
+    plan = make_plan(ModelSettings(topics=6), sampler, size_of(bags, 1200))
+    plan = steered(plan, prior, company(prior, 6, bags), np.bincount(bags.words))
     with ThreadShards(bags, 1200, 1) as shards:
-        topics = with_prior(fit(shards, steered(plan, prior)).topics, prior)
+        topics = with_prior(fit(shards, plan).topics, prior)
     top = topics.top_word_ids(20)[0]
     assert set(top[:3]) == {850, 860, 870}
     assert set(top // 200) == {4}
