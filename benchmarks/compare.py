@@ -51,7 +51,8 @@ def table_rows(case: Case, curves: Curves) -> list[str]:
             verdict += f"; we reach its quality {point['seconds'] / ours['seconds']:.0f}× sooner"
         rows.append(
             f"| {case.corpus}, K = {case.topics} | {name} | {point['sweeps']:.0f} "
-            f"| {point['seconds']:.1f} | {point['perplexity']:.0f} | {point['npmi']:.3f} | {verdict} |"
+            f"| {point['seconds']:.1f} | {point['perplexity']:.0f} | {point['npmi']:.3f} "
+            f"| {verdict} |"
         )
     return rows
 

@@ -1,4 +1,4 @@
-"""Where an iteration's time goes, as Spark jobs on generated tokens. Prints a line of JSON a case."""
+"""Where an iteration's time goes, as Spark jobs on generated tokens. Prints JSON lines."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""lda-spark as a timed system. Each stop is a run of its own, since the schedule follows its length.
+"""lda-spark as a timed system. Each stop is its own run, as the schedule follows its length.
 
 Every run is a new process with an empty kernel cache, so compilation is in its time.
 """

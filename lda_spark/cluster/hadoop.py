@@ -68,7 +68,7 @@ class HadoopLocation(Location):
         return False
 
     def files(self) -> dict[str, int]:
-        sizes = {}
+        sizes: dict[str, int] = {}
         for status in self._statuses():
             name = status.getPath().getName()
             if status.isDirectory():

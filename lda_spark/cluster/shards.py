@@ -32,7 +32,8 @@ _MAX_SHARDS_FOR_DRIVER = 8
 _MAX_CELLS_FOR_DRIVER = 40_000_000
 _CELLS_PER_SLICE = 4_000_000
 _LOST = re.compile(
-    "Checkpoint block|CHECKPOINT_RDD_BLOCK|ExecutorLostFailure|FetchFailed|worker exited unexpectedly"
+    "Checkpoint block|CHECKPOINT_RDD_BLOCK|ExecutorLostFailure|FetchFailed"
+    "|worker exited unexpectedly"
 )
 
 
@@ -131,7 +132,7 @@ class SparkShards:
                     slices = deltas.shuffled(tags - 1).items().mapPartitions(add).collect()
                     slices.sort(key=lambda piece: piece[0])
                     parts = [stack_rows([packed for _, packed, _ in slices])]
-            self._state, outdated = state, self._state  # type: ignore[assignment]
+            self._state, outdated = state, self._state
         finally:
             if outdated:
                 outdated.release()

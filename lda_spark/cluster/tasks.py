@@ -1,4 +1,4 @@
-"""What runs on the executors for each shard. Assignments have the tag 0, delta slice i has i + 1."""
+"""What executors run for each shard. Assignments have the tag 0, delta slice i has i + 1."""
 
 import gc
 from collections.abc import Iterable, Iterator
@@ -89,6 +89,6 @@ def _slices(cuts: list[int], delta: Delta) -> Output:
 
 @cache
 def _freeze_heap() -> None:
-    """pyspark collects garbage after every task, and would walk all of numba's objects each time."""
+    """pyspark collects garbage after every task, and would walk numba's objects each time."""
     gc.collect()
     gc.freeze()

@@ -25,7 +25,7 @@ class Process:
 
     @staticmethod
     def draw(settings: GenerateSettings) -> "Process":
-        """Each topic by stick-breaking, which gives a Dirichlet draw without visiting every word."""
+        """Each topic by stick-breaking, a Dirichlet draw that need not visit every word."""
         concentration = settings.words * settings.beta
         sticks = int(14 * concentration) + 30  # They leave about a millionth, which the last takes.
         if sticks * settings.topics > _MAX_STICKS:

@@ -37,9 +37,8 @@ class DocumentCounts:
     @staticmethod
     def of(block: Block, assignments: Array) -> "DocumentCounts":
         wide = np.uint32 if block.documents.dtype == np.uint16 else np.uint64
-        cells, counts = np.unique(
-            block.documents.astype(wide) << 16 | assignments, return_counts=True
-        )
+        documents: Array = block.documents.astype(wide)
+        cells, counts = np.unique(documents << 16 | assignments, return_counts=True)
         topics = (cells & 0xFFFF).astype(np.int64)
         return DocumentCounts(Histogram.of(counts << 16 | topics), Histogram.of(block.lengths))
 

@@ -37,7 +37,7 @@ def learn_beta(beta: float, word_topic: Counts, topics: int) -> float:
 
 
 def _digamma_gain(prior: Array, counts: Array) -> Array:
-    return digamma(prior + counts) - digamma(prior)  # type: ignore[no-any-return]
+    return digamma(prior + counts) - digamma(prior)
 
 
 def digamma(x: Array) -> Array:
@@ -53,10 +53,10 @@ def portable_log(x: Array) -> Array:
     """The natural logarithm of positive numbers, with the same bits on every CPU."""
     mantissa, exponent = np.frexp(x)
     ratio = (mantissa - _CENTRE) / (mantissa + _CENTRE)
-    square, series = ratio * ratio, 0.0
+    square, series = ratio * ratio, np.zeros_like(ratio)
     for odd in range(21, 0, -2):
         series = series * square + 1 / odd
-    return 2 * ratio * series + (exponent - 0.5) * _LOG_2  # type: ignore[no-any-return]
+    return 2 * ratio * series + (exponent - 0.5) * _LOG_2
 
 
 _CENTRE = 0.7071067811865476

@@ -58,7 +58,7 @@ class Block(NamedTuple):
         ranks = keyed(np.arange(len(self.offsets) - 1, dtype=np.uint64), "rank", seed)
         leaders = np.full(starts[-1], np.iinfo(np.uint64).max, np.uint64)
         np.minimum.at(leaders, pieces, ranks[words.view(np.int64)])
-        return _below(keyed(leaders, "topic"), np.uint64(topics)).astype(np.uint16)[pieces]
+        return _below(keyed(leaders, "topic"), np.uint64(topics)).astype(np.uint16).take(pieces)
 
     def tally(self, assignments: Array, sign: int = 1) -> Counts:
         """The assignments as a part for `add_counts`."""

@@ -45,7 +45,8 @@ def owners_of(offsets: Array, dtype: DTypeLike = np.int64) -> Array:
 
 def positions_in(offsets: Array) -> Array:
     """For each item, its place within its run."""
-    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+    starts: Array = np.repeat(offsets[:-1], np.diff(offsets))
+    return np.arange(len(starts)) - starts
 
 
 def run_sums(values: Array, offsets: Array) -> Array:

@@ -26,6 +26,8 @@ from lda_spark.sampling.vectors import (
     store,
 )
 
+Index = np.uint64
+
 _VECTOR = np.uint64(LANES)
 _LAST_LANE = np.uint64(LANES - 1)
 _AHEAD = np.uint64(4)
@@ -178,7 +180,7 @@ def _sweep(
 
 
 @step
-def _prefetch_list(lists: _Lists, document: int) -> None:
+def _prefetch_list(lists: _Lists, document: Index) -> None:
     start = lists.starts[document]
     for slot in (ZERO, _VECTOR, np.uint64(2 * LANES), np.uint64(3 * LANES)):
         prefetch(lists.counts, start + slot)
@@ -186,12 +188,12 @@ def _prefetch_list(lists: _Lists, document: int) -> None:
 
 
 @step
-def _mass_without(running: Array, size: int, own: int) -> float:
+def _mass_without(running: Array, size: Index, own: Index) -> float:
     return running[own] + (running[size] - running[own + ONE])  # type: ignore[no-any-return]
 
 
 @step
-def _find_other(running: Array, size: int, own: int, target: float) -> int:
+def _find_other(running: Array, size: Index, own: Index, target: float) -> Index:
     """The item that `target` falls in, in a line of all but `own`. `running` starts with zero."""
     if target >= running[own]:
         target = (target - running[own]) + running[own + ONE]
@@ -200,22 +202,22 @@ def _find_other(running: Array, size: int, own: int, target: float) -> int:
         half = size >> ONE
         found = found + half if running[found + half] <= target else found
         size -= half
-    return found  # type: ignore[return-value]
+    return found
 
 
 @step
-def _find_slot(running: Array, lanes: Array, size: int, target: float) -> int:
+def _find_slot(running: Array, lanes: Array, size: Index, target: float) -> Index:
     """First the lane, then the place down it. The lanes' sums follow a vector of zeros."""
     lane = np.uint64(first_above(load(lanes, LANES), target) & (LANES - 1))
     rest, slot, passed = target - lanes[_VECTOR - ONE + lane], lane, ZERO
     while slot < size:
         passed += np.uint64(running[slot] <= rest)
         slot = following(slot + _LAST_LANE)
-    return lane + passed * _VECTOR  # type: ignore[return-value]
+    return lane + passed * _VECTOR
 
 
 @step
-def _slot_of(lists: _Lists, start: int, end: int, topic: int) -> int:
+def _slot_of(lists: _Lists, start: Index, end: Index, topic: Index) -> Index:
     """Where the list has the topic, or its end."""
     found = end
     while start < end:
@@ -226,7 +228,9 @@ def _slot_of(lists: _Lists, start: int, end: int, topic: int) -> int:
 
 
 @step
-def _move(lists: _Lists, source: int, target: int, end: int, topic: int, free: int) -> int:
+def _move(
+    lists: _Lists, source: Index, target: Index, end: Index, topic: Index, free: Index
+) -> Index:
     """Move a token between slots, and return the list's new end."""
     if target == end:
         if lists.counts[source] == 1:

@@ -11,7 +11,7 @@ def mix(value: Array) -> Array:
     """The SplitMix64 finaliser, for uint64 arrays and, compiled, for single values."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return value ^ (value >> np.uint64(31))
+    return value ^ (value >> np.uint64(31))  # type: ignore[no-any-return]
 
 
 def keyed(keys: Array, *labels: int | str | Array) -> Array:

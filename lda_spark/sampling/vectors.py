@@ -11,6 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.datamodel import models
+from numba.core.types.misc import CPointer, VarArg
 from numba.extending import intrinsic, lower_builtin, register_model, type_callable
 
 from lda_spark.sampling.layout import CACHE_LINE, LANES, SCAN_WIDTH
@@ -20,7 +21,7 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
 
 
-class _Vector(types.Type):  # type: ignore[misc]
+class _Vector(types.Type):
     def __init__(self) -> None:
         super().__init__("float32x16")
 
@@ -99,7 +100,7 @@ def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], 
 
         operation.__name__, operation.__doc__ = emit.__name__, emit.__doc__
         type_callable(operation)(lambda _: lambda a=None, b=None, c=None, d=None: result)
-        lower_builtin(operation, types.VarArg(types.Any))(generate)
+        lower_builtin(operation, VarArg(types.Any))(generate)
         return operation
 
     return define
@@ -244,7 +245,7 @@ def on_stack(_: Any, size: Any, kind: Any) -> Any:
         cgutils.memset(builder, items, _I64(size.literal_value * kind.dtype.bitwidth // 8), 0)
         return builder.bitcast(items, element.as_pointer())
 
-    return types.CPointer(kind.dtype)(size, kind), generate
+    return CPointer(kind.dtype)(size, kind), generate
 
 
 def _pointer_cast(element: Any) -> Any:
@@ -252,7 +253,7 @@ def _pointer_cast(element: Any) -> Any:
         """The items at a numpy array's `ctypes.data`. The caller keeps the array alive."""
         return emit.inttoptr(address, emit.context.get_data_type(element).as_pointer())
 
-    return _operation(types.CPointer(element), types.uint64)(pointer)
+    return _operation(CPointer(element), types.uint64)(pointer)
 
 
 uint16_at, uint32_at, int64_at = map(_pointer_cast, (types.uint16, types.uint32, types.int64))

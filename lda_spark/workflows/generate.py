@@ -20,7 +20,7 @@ _CHUNKS_PER_FILE = 16
 
 @takes(*GENERATE)
 def generate(spark: SparkSession, **settings: Any) -> DataFrame:
-    """Documents with `id` and `tokens`. With `output`, they and their true phi and theta are written.
+    """Documents with `id` and `tokens`. `output` gets them and their true phi and theta.
 
     The settings are the flags of `lda-spark generate`.
     """

@@ -49,7 +49,9 @@ def test_a_document_of_a_million_tokens_is_used_whole(sampler):
     bags = bags_of([*DOCUMENTS, np.arange(1_000_000) % 3])
     with ThreadShards(bags, WORDS, 2) as shards:
         topics = fit(shards, plan_for(bags, sampler, iterations=2)).topics
-    assert np.array_equal(dense(topics.word_topic, 5).sum(axis=1), np.bincount(bags.words, None, WORDS))
+    assert np.array_equal(
+        dense(topics.word_topic, 5).sum(axis=1), np.bincount(bags.words, None, WORDS)
+    )
 
 
 @pytest.mark.parametrize(("topics", "iterations"), [(1, 10), (5, 1), (5, 3), (450, 4)])

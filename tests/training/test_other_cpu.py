@@ -18,7 +18,10 @@ from tests.corpora import bags_of, drawn_documents, size_of
 def fingerprint(documents):
     bags, results = bags_of(documents), []
     for sampler in ("dense", "sparse", "exact"):
-        settings = ModelSettings(topics=20, alpha="auto"), SamplerSettings(sampler=sampler, iterations=40)
+        settings = (
+            ModelSettings(topics=20, alpha="auto"),
+            SamplerSettings(sampler=sampler, iterations=40),
+        )
         with ThreadShards(bags, 200, 2, serial=sampler == "exact") as shards:
             topics = fit(shards, make_plan(*settings, size_of(bags, 200))).topics
         results += [*topics.word_topic, topics.alpha, topics.beta, infer_weights(bags, topics.phi)]

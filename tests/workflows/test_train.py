@@ -63,7 +63,8 @@ def test_phi_follows_from_the_plain_parquet(model):
     beta, words = manifest["beta"], len(table(model, "vocabulary"))
     [(error, tokens)] = duckdb.sql(f"""
         select max(abs(probability - (count + {beta}) / (total + {words * beta}))), sum(count)
-        from (select *, sum(count) over (partition by topic) total from '{model}/topic_words/*.parquet')
+        from (select *, sum(count) over (partition by topic) total
+              from '{model}/topic_words/*.parquet')
     """).fetchall()
     assert error < 1e-12
     assert tokens == pytest.approx(sum(table(model, "vocabulary")["count"].to_pylist()))
