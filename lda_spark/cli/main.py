@@ -1,5 +1,6 @@
 """The command line: parse, run, and turn failures into exit statuses."""
 
+import io
 import logging
 import sys
 import traceback
@@ -27,6 +28,8 @@ COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A locale that lacks a word mustn't fail a run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("lda_spark")
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))

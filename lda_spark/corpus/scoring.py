@@ -12,6 +12,7 @@ from pyspark.sql.types import ArrayType, FloatType, IntegerType, StructField, St
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.measuring import without_filtered
+from lda_spark.corpus.tokenised import in_slices
 from lda_spark.corpus.typical import TypicalDocuments
 from lda_spark.errors import UserError
 from lda_spark.model.doc_topics import doc_topics_columns, leading_topics, value_names
@@ -76,7 +77,7 @@ def _score(
     batches: Iterable[pa.RecordBatch],
 ) -> Iterator[pa.RecordBatch]:
     most = max(1, WEIGHTS_PER_BATCH // len(topics))
-    for batch in batches:
+    for batch in in_slices(batches):
         candidates = []
         for start in range(0, len(batch), most):
             rows = batch.slice(start, most)
