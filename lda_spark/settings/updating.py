@@ -44,7 +44,7 @@ class UpdateSettings(Settings):
     new_topics: int = Field(default=0, ge=0, lt=MAX_TOPICS)
     """Add this many topics, for themes that the model lacks."""
 
-    iterations: int = Field(default=100, ge=1, le=1_000_000)
+    iterations: int = Field(default=200, ge=1, le=1_000_000)
     """Sweeps over the new documents."""
 
     @field_validator("half_life", mode="before")

@@ -18,7 +18,7 @@ AUTO_HALF_LIFE = 5
 _MOST_LOST, _LEAST_KEPT = 4, 0.25
 """With auto, in multiples of the batch and of the first training."""
 
-GUIDANCE = 0.3
+GUIDANCE = 0.5
 """The old counts' weight while sampling. At full weight they hold the topics still."""
 
 _FORGOTTEN = 0.01
@@ -56,8 +56,15 @@ class Update:
             beta=self.faded.beta,
             learn_alpha=False,
             learn_beta=False,
-            # The old topics are the start. Annealing and spare topics gain nothing here.
-            schedule=Schedule(iterations, average_after=iterations * 4 // 10),
+            # The old topics are the start, so a little heat is enough, and no spare topics.
+            schedule=Schedule(
+                iterations,
+                merge_after=iterations * 3 // 20,
+                alpha_heat=4,
+                beta_heat=10,
+                cool_after=iterations * 9 // 20,
+                average_after=iterations // 2,
+            ),
             prior=self._guide(),
         )
 
