@@ -24,6 +24,9 @@ GUIDANCE = 0.5
 _FORGOTTEN = 0.01
 """A count that fades below this is dropped, so that the model's size doesn't follow its age."""
 
+_MOST_CREDITED = 8
+"""A new word's earlier tokens count for at most so many times those that show their topics."""
+
 
 @dataclass(frozen=True, eq=False)
 class Update:
@@ -33,17 +36,32 @@ class Update:
     word_counts: Array
     """Of the batch."""
 
+    credits: Array
+    """For each new word, the tokens that it had while it waited, as a multiple of the batch's."""
+
     @staticmethod
     def of(
-        old: Topics, word_ids: Array, word_counts: Array, decay: float, new_topics: int
+        old: Topics,
+        word_ids: Array,
+        word_counts: Array,
+        all_counts: Array,
+        decay: float,
+        new_topics: int,
     ) -> "Update":
-        """`word_ids` has each old word's new id, or -1."""
+        """`word_ids` has each old word's new id, or -1. `all_counts` are of all the batches."""
         offsets, topics, values = old.word_topic
         words, values = word_ids[owners_of(offsets)], values * decay
         kept = (words >= 0) & (values >= _FORGOTTEN)
         counts = Counts.of_cells(words[kept], topics[kept], values[kept], len(word_counts))
         alpha = np.append(old.alpha, np.full(new_topics, np.median(old.alpha)))
-        return Update(Topics(counts, alpha, old.beta), word_counts)
+        faded, known = Topics(counts, alpha, old.beta), word_ids[word_ids >= 0]
+
+        # The tokens that waited fade as much as the known words' have.
+        earlier = all_counts - word_counts
+        weight = min(1.0, math.fsum(faded.totals) / max(1, int(earlier[known].sum())))
+        earlier[known] = 0
+        credits = np.minimum(weight * earlier / np.maximum(word_counts, 1), _MOST_CREDITED)
+        return Update(faded, word_counts, credits)
 
     def plan(self, iterations: int, seed: int, size: CorpusSize) -> Plan:
         """The priors stay as they are: a batch alone would be a poor guide to them."""
@@ -69,7 +87,10 @@ class Update:
         )
 
     def absorb(self, batch: Topics) -> Topics:
-        parts = [(self.faded.word_topic, 1.0), (batch.word_topic, 1.0)]
+        """A new word's earlier tokens were never sampled, so they follow those of the batch."""
+        counts = batch.word_topic
+        credited = counts.values * (1 + self.credits[owners_of(counts.offsets)])
+        parts = [(self.faded.word_topic, 1.0), (counts._replace(values=credited), 1.0)]
         return replace(self.faded, word_topic=weighted_sum(parts, len(self.faded)))
 
     def _guide(self) -> Counts:

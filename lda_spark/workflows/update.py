@@ -107,7 +107,8 @@ def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
     seeds = replace(seeds, words={**earlier, **seeds.words}, names={**old.names, **seeds.names})
 
     word_ids = vocabulary.ids_of(old.vocabulary.table["word"])
-    step = Update.of(old.topics, word_ids, corpus.word_counts, decay, new_topics)
+    all_counts = vocabulary.table["count"].to_numpy()
+    step = Update.of(old.topics, word_ids, corpus.word_counts, all_counts, decay, new_topics)
     batch = run.fit(corpus, step.plan(settings.iterations, run.request["seed"], corpus.size), seeds)
     gained = len(vocabulary) - int((word_ids >= 0).sum())
     note = f"New words: {gained:,}. The old counts keep {decay:.1%} of their weight."

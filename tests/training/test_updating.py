@@ -13,21 +13,37 @@ from tests.themes import model_with
 OLD = model_with(["a", "b"], ["c", "b"]).topics
 
 
+def step_of(word_ids, word_counts, decay, new_topics=0, earlier=0):
+    word_counts = np.array(word_counts)
+    return Update.of(OLD, np.array(word_ids), word_counts, word_counts + earlier, decay, new_topics)
+
+
 def test_old_counts_fade_follow_their_words_and_absorb_the_batch():
-    step = Update.of(OLD, np.array([2, -1, 0]), np.ones(4, int), decay=0.5, new_topics=1)
+    step = step_of([2, -1, 0], [1] * 4, decay=0.5, new_topics=1)
     assert dense(step.faded.word_topic, 3).tolist() == [[0, 60, 0], [0] * 3, [60, 0, 0], [0] * 3]
     assert step.faded.alpha == pytest.approx([0.1, 0.2, 0.15])
     absorbed = step.absorb(model_with(["a"], ["b", "c"], ["d"]).topics)
     assert absorbed.totals.tolist() == [180, 240, 120]
 
 
+@pytest.mark.parametrize(
+    ("waited", "decay", "count"), [(0, 1, 120), (60, 1, 180), (60, 0.5, 150), (10**6, 1, 1080)]
+)
+def test_a_new_word_is_credited_with_the_tokens_that_it_had_while_it_waited(waited, decay, count):
+    step = step_of([0, 1, 2], [120, 60, 60, 120], decay, earlier=np.array([120, 120, 120, waited]))
+    absorbed = step.absorb(model_with(["a", "b"], ["d", "c"]).topics)
+    counts = dense(absorbed.word_topic, 2)
+    assert counts[3].tolist() == [0, count]
+    assert counts[0].tolist() == [120 * decay + 120, 0]
+
+
 def test_counts_that_have_faded_away_take_no_room():
-    step = Update.of(OLD, np.arange(3), np.ones(3, int), decay=1e-4, new_topics=0)
+    step = step_of([0, 1, 2], [1] * 3, decay=1e-4)
     assert len(step.faded.word_topic.values) == 2
 
 
 def test_the_prior_has_the_batchs_words_and_the_totals_of_all():
-    step = Update.of(OLD, np.arange(3), np.array([0, 5, 0]), decay=1, new_topics=0)
+    step = step_of([0, 1, 2], [0, 5, 0], decay=1)
     plan = step.plan(10, 1, CorpusSize(1, 5, 3))
     assert dense(plan.prior, 2) / GUIDANCE == pytest.approx(
         np.array([[120] * 2, [60] * 2, [0] * 2])
