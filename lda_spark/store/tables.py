@@ -11,4 +11,8 @@ def parquet_bytes(table: pa.Table) -> bytes:
 
 
 def parquet_table(data: bytes) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read()
+    # Arrow's threads may let go of their input while Python exits, which aborts the process if
+    # Python owns that memory. So they get a copy.
+    copy = pa.BufferOutputStream()
+    copy.write(data)
+    return pq.ParquetFile(copy.getvalue(), page_checksum_verification=True).read()

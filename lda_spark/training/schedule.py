@@ -58,11 +58,12 @@ class Schedule:
         return iteration > self.average_after and (self.iterations - iteration) % spacing == 0
 
     def scores(self, iteration: int) -> bool:
-        """The scores at both ends of the averaging show whether the run had settled."""
-        if iteration >= self.average_after:
-            return iteration in (self.average_after, self.iterations)
+        """The scores at both ends of the last quarter show whether the run had settled."""
+        last_quarter = self.iterations * 3 // 4
+        if iteration >= last_quarter:
+            return iteration in (last_quarter, self.iterations)
         spacing = max(10, self.iterations // (_SCORES_PER_RUN - 1))
-        return (self.average_after - iteration) % spacing == 0
+        return (last_quarter - iteration) % spacing == 0
 
 
 def _cooled(heat: float, left: float) -> float:

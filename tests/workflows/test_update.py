@@ -70,6 +70,10 @@ def test_seed_words_name_and_steer_their_topics_and_unknown_ones_are_reported(fi
     )
 
 
+def test_an_ordinary_update_has_nothing_to_warn_of(first, frame):
+    assert update(first, frame("ordinary", texts(THEMES, 30, seed=7))).facts["warnings"] == []
+
+
 def test_an_update_keeps_ids_and_names_and_gives_a_new_theme_the_new_topic(first, second, home):
     assert themes(second) == ["sport", "space", "food", "music"]
     assert set(second.vocabulary.words) == {*first.vocabulary.words, *WORDS["music"]}
