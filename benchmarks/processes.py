@@ -20,10 +20,11 @@ def resident_memory(driver: psutil.Process) -> Sizes:
     """In GB, of the `driver`, `java`, each `worker`, and `all`."""
     sizes = [("driver", driver.memory_info().rss / 1e9)]
     for child in driver.children(recursive=True):
-        is_java = Path(child.exe()).name == "java"
-        # While the JVM starts a program, a child under a thread's name shares all its memory.
-        if is_java == (child.name() == "java"):
-            sizes.append(("java" if is_java else "worker", child.memory_info().rss / 1e9))
+        with suppress(psutil.Error):  # It has ended.
+            is_java = Path(child.exe()).name == "java"
+            # While the JVM starts a program, a child under a thread's name shares all its memory.
+            if is_java == (child.name() == "java"):
+                sizes.append(("java" if is_java else "worker", child.memory_info().rss / 1e9))
     return [*sizes, ("all", sum(size for _, size in sizes))]
 
 
