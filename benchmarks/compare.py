@@ -10,7 +10,7 @@ from benchmarks.mllib import run_mllib_em, run_mllib_online
 from benchmarks.timed import run_as_spark_jobs, run_on_threads
 
 CASES = ["imdb:100", "20ng:100", "20ng:20", "health_tweets:50", "20ng:1000", "imdb:20", "imdb:1000"]
-SWEEPS = [20, 30, 40, 50, 60, 70, 80, 100, 120, 150, 200, 300]
+SWEEPS = [20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 100, 120, 150, 200, 300]
 WITH_MLLIB = ("20ng", 100)
 OURS = {"lda-spark, threads": run_on_threads, "lda-spark, Spark jobs": run_as_spark_jobs}
 

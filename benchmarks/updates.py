@@ -7,7 +7,6 @@ CORPORA holds 20ng.parquet. Quality is measured without a JVM, and `--timing` ru
 
 import argparse
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,13 +30,10 @@ def fifths(news: Batch, seed: int) -> Iterator[str]:
     order = np.random.default_rng(seed).permutation(len(news))
     held_out, training = np.split(order, [len(news) // 10])
     start, *batches = map(news.take, np.array_split(training, 5))
-    retrained, clock = train(news.take(training), 50, seed), [time.process_time()]
     model = first = train(start, 50, seed)
     for batch in batches:
-        clock.append(time.process_time())
         model = update(model, batch, seed)
-    seconds = np.diff([*clock, time.process_time()]).round(1)
-    ours, full = perplexities(news.take(held_out), model, retrained)
+    ours, full = perplexities(news.take(held_out), model, train(news.take(training), 50, seed))
 
     # Over all the first model's words, and so apart from the measure in topic_changes.
     words = first.vocabulary.table["word"]
@@ -45,8 +41,7 @@ def fifths(news: Batch, seed: int) -> Iterator[str]:
     closest = ((now.T @ then).argmax(axis=1) == np.arange(50)).sum()
     yield (
         f"perplexity {ours:.0f}, retrained {full:.0f} ({ours / full - 1:+.1%}); "
-        f"{closest} of 50 topics are closest to their first selves; "
-        f"CPU seconds to train on a fifth {seconds[0]}, to update {seconds[1:]}"
+        f"{closest} of 50 topics are closest to their first selves"
     )
 
 
@@ -102,8 +97,6 @@ def timing(news: pa.Table, work: Path) -> Iterator[str]:
             with Stopwatch() as updating:
                 old, new = (work / f"model{n}" for n in (number - 1, number))
                 lda_spark.update(old, documents, output=new)
-            if number not in (1, 4):
-                continue
             with Stopwatch() as training:
                 lda_spark.train(documents, topics=50, output=work / f"alone{number}")
             yield f"batch {number}: update {updating.seconds:.1f} s, train {training.seconds:.1f} s"

@@ -10,7 +10,7 @@ from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
-from lda_spark.sampling.layout import Array, owners_of
+from lda_spark.sampling.layout import Array, owners_of, run_sums
 from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.plan import Plan
 
@@ -66,11 +66,10 @@ def company(prior: Counts, topics: int, bags: Bags) -> Counts:
 
     Each occurrence gives its document the same weight, whatever its length. Sums are integers.
     """
-    owners, parts = owners_of(bags.offsets), [Counts.empty(prior.words)]
-    seeded = owners_of(prior.offsets)
+    seeded, parts = owners_of(prior.offsets), [Counts.empty(prior.words)]
     for topic in np.unique(prior.topics):
         is_seed = np.isin(bags.words, seeded[prior.topics == topic], kind="table")
-        hits = np.bincount(owners[is_seed], minlength=len(bags))
+        hits = run_sums(is_seed, bags.offsets)
         near = bags.take(hits > 0)
         weights = hits[hits > 0] * _STEPS // near.lengths
         sums = np.zeros(prior.words, np.int64)
