@@ -101,8 +101,9 @@ def read_documents(
         selection = Selection(seed, sample.holdout)
         with explain_read_errors():
             census = take_census(batches, selection)
-        known, recipe = recipe.languages, recipe.with_languages_of(census.telling, census.tokens)
-        if recipe.languages != known:
+        awaited = recipe.awaits_languages
+        recipe = recipe.with_languages_of(census.telling, census.tokens)
+        if awaited and recipe.language_lists:
             unfiltered, batches = batches, filtered_again(batches, recipe)
             cleanup.callback(batches.unpersist)
             census = take_census(batches, selection)

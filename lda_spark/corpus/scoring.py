@@ -23,6 +23,7 @@ from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.text.recipe import TextRecipe
+from lda_spark.text.tokenizer import NEEDS_TOKENS
 
 log = logging.getLogger(__name__)
 
@@ -53,10 +54,7 @@ def _top_topic_name(model: Model) -> Column:
 
 def require_same_form(documents: Documents, recipe: TextRecipe) -> None:
     if recipe.ready_made_tokens and not documents.tokenised:
-        raise UserError(
-            "This model was trained on ready-made tokens, so it doesn't know how to split text. "
-            "Give it tokens made the same way (--tokens-column)."
-        )
+        raise UserError(NEEDS_TOKENS)
 
 
 def _computed_fields(settings: DocTopicsSettings) -> StructType:

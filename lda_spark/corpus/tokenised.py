@@ -16,8 +16,9 @@ from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.layout import Array, narrowed, run_sums
 from lda_spark.sampling.streams import keyed
 from lda_spark.text.batch import Dropped, TokenBatch
+from lda_spark.text.filtering import drop_by_language
 from lda_spark.text.recipe import TextRecipe
-from lda_spark.text.tokenizer import drop_unwanted, tokenize
+from lda_spark.text.tokenizer import tokenize
 
 _ROW_HASH = "_row_hash"
 _BYTES_AT_ONCE = 16_000_000
@@ -32,17 +33,18 @@ class Tokenised:
     """With ids into `words`."""
 
     drops: Mapping[Dropped, int]
+    stopped: Array | int
     rows_hash: int
     """The sum of a hash of each row's id, kept columns and content."""
 
     @staticmethod
     def of(batch: TokenBatch, rows_hash: int) -> "Tokenised":
         bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
-        return Tokenised(batch.words, bags, batch.drops, rows_hash)
+        return Tokenised(batch.words, bags, batch.drops, batch.stopped, rows_hash)
 
     @property
     def tokens(self) -> TokenBatch:
-        return TokenBatch(self.words, self.bags.words, self.bags.offsets, self.drops)
+        return TokenBatch(self.words, self.bags.words, self.bags.offsets, self.drops, self.stopped)
 
     @property
     def dropped(self) -> pa.Table:
@@ -57,7 +59,7 @@ def tokenised(documents: Documents, recipe: TextRecipe) -> RDD[Tokenised]:
 
 
 def filtered_again(batches: RDD[Tokenised], recipe: TextRecipe) -> RDD[Tokenised]:
-    """What `tokenised` would give for a recipe with further stop words, and persisted likewise."""
+    """What `tokenised` would give now that the languages are known, and persisted likewise."""
     return batches.map(partial(_filter_again, recipe)).persist(StorageLevel.MEMORY_AND_DISK)
 
 
@@ -87,4 +89,4 @@ def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator
 
 
 def _filter_again(recipe: TextRecipe, batch: Tokenised) -> Tokenised:
-    return Tokenised.of(drop_unwanted(batch.tokens, recipe), batch.rows_hash)
+    return Tokenised.of(drop_by_language(batch.tokens, recipe), batch.rows_hash)

@@ -32,6 +32,9 @@ class TokenBatch:
     drops: Mapping[Dropped, int] = field(default_factory=dict)
     """How many tokens were left out, for each word and reason."""
 
+    stopped: NDArray[np.integer] | int = 0
+    """[documents]: the stop words that each has lost, where that is needed to tell its language."""
+
     @property
     def dropped(self) -> pa.Table:
         """`drops` as the columns `word`, `reason` and `count`."""
@@ -47,21 +50,27 @@ class TokenBatch:
         lists: list[list[str]] = tokens.to_pylist()
         return lists
 
-    def without(self, verdicts: Sequence[Dropped | None]) -> "TokenBatch":
-        """This batch less the words that have a verdict, which are counted in `drops`."""
-        keep = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
-        if keep.all():
+    def without(
+        self, verdicts: Sequence[Dropped | None], where: NDArray[np.bool_] | None = None
+    ) -> "TokenBatch":
+        """Less the words that have a verdict, at all tokens or at some. `drops` counts them."""
+        is_wanted = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
+        if is_wanted.all():
             return self
+        stays = is_wanted.take(self.word_ids)
+        positions = np.flatnonzero(stays if where is None else stays | ~where)
+        word_ids = self.word_ids.take(positions)
+        before, after = (
+            np.bincount(ids, minlength=len(verdicts)) for ids in (self.word_ids, word_ids)
+        )
         totals = dict(self.drops)
-        counts = np.bincount(self.word_ids, minlength=len(keep)).tolist()
-        for verdict, count in zip(verdicts, counts, strict=True):
-            if verdict is not None:
-                totals[verdict] = totals.get(verdict, 0) + count
-        positions = np.flatnonzero(keep.take(self.word_ids))
-        new_ids = np.cumsum(keep, dtype=np.int32) - np.int32(1)
+        for verdict, lost in zip(verdicts, (before - after).tolist(), strict=True):
+            if verdict is not None and lost:
+                totals[verdict] = totals.get(verdict, 0) + lost
+        new_ids = np.cumsum(after > 0, dtype=np.int32) - np.int32(1)
         return TokenBatch(
-            words=self.words.filter(keep),
-            word_ids=new_ids.take(self.word_ids.take(positions)),
+            words=self.words.filter(after > 0),
+            word_ids=new_ids.take(word_ids),
             offsets=np.searchsorted(positions, self.offsets),
             drops=totals,
         )

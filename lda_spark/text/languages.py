@@ -58,6 +58,11 @@ def stop_words_of(code: str) -> frozenset[str]:
     return frozenset(word for word in words if word and " " not in word and not word.isdigit())
 
 
+@cache
+def telling_words_of(code: str) -> frozenset[str]:
+    return frozenset(normalise(COMMONEST.get(code, "")).split())
+
+
 def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:
     """The languages besides English that about 2% of a corpus is in, the strongest first.
 
@@ -66,10 +71,9 @@ def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:
     """
     frequent = {word for word, count in counts.items() if 2500 * count >= tokens}
     unexplained = frequent - stop_words_of("en")
-    telling = {code: set(normalise(words).split()) for code, words in COMMONEST.items()}
     found: list[str] = []
     while True:
-        hits = {code: words & unexplained for code, words in telling.items()}
+        hits = {code: telling_words_of(code) & unexplained for code in COMMONEST}
         code = max(
             hits, key=lambda code: (len(hits[code]), sum(map(counts.__getitem__, hits[code])))
         )

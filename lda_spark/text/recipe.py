@@ -1,7 +1,7 @@
 """Everything that decides a text's tokens. A model stores it, so that scoring repeats it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,9 +20,13 @@ RULES_VERSION = 1
 @dataclass(frozen=True)
 class TextRecipe:
     languages: tuple[str, ...] = ()
-    """Their lists are in `stop_words`."""
 
     stop_words: frozenset[str] = frozenset()
+    """Left out of every document: the English list and the user's."""
+
+    language_lists: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The other languages' stop words, for the documents that use them."""
+
     phrases: frozenset[tuple[str, str]] = frozenset()
     ready_made_tokens: bool = False
 
@@ -36,8 +40,13 @@ class TextRecipe:
 
     def with_languages(self, codes: Iterable[str]) -> Self:
         added = [code for code in codes if code not in self.languages]
-        stop_words = self.stop_words.union(*map(stop_words_of, added))
-        return replace(self, languages=(*self.languages, *added), stop_words=stop_words)
+        lists = {code: stop_words_of(code) for code in added}
+        return replace(
+            self,
+            languages=(*self.languages, *added),
+            stop_words=self.stop_words.union(lists.pop("en", ())),
+            language_lists={**self.language_lists, **lists},
+        )
 
     def with_languages_of(self, counts: Mapping[str, int], tokens: int) -> Self:
         """`counts` are those of `TELLING_WORDS` among so many tokens."""
@@ -53,14 +62,18 @@ class TextRecipe:
         return followers
 
     def judge(self, word: str) -> Dropped | None:
-        """Why a word of raw text is left out, or None. A further language never brings one back."""
-        if word in self.stop_words:
+        """Why a word of raw text may be left out, or None if it never is."""
+        in_languages = (self.judge_in(code, word) for code in self.language_lists)
+        return self.judge_anywhere(word) or next(filter(None, in_languages), None)
+
+    def judge_anywhere(self, word: str) -> Dropped | None:
+        return Dropped(word, STOP_WORD) if word in self.stop_words else flaw(word)
+
+    def judge_in(self, language: str, word: str) -> Dropped | None:
+        if word in self.language_lists[language]:
             return Dropped(word, STOP_WORD)
-        verdict = flaw(word)
         # A lone character is often a noun in Japanese, and mostly a function word in Chinese.
-        if verdict is None and len(word) == 1 and "zh" in self.languages:
-            return Dropped(word, SINGLE_CHARACTER)
-        return verdict
+        return Dropped(word, SINGLE_CHARACTER) if language == "zh" and len(word) == 1 else None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -68,6 +81,7 @@ class TextRecipe:
             "ready_made_tokens": self.ready_made_tokens,
             "languages": list(self.languages),
             "stop_words": sorted(self.stop_words),
+            "language_lists": {code: sorted(own) for code, own in self.language_lists.items()},
             "phrases": sorted(map(list, self.phrases)),
         }
 
@@ -81,6 +95,9 @@ class TextRecipe:
         return cls(
             languages=tuple(stored["languages"]),
             stop_words=frozenset(stored["stop_words"]),
+            language_lists={
+                code: frozenset(own) for code, own in stored.get("language_lists", {}).items()
+            },
             phrases=frozenset((first, second) for first, second in stored["phrases"]),
             ready_made_tokens=stored["ready_made_tokens"],
         )

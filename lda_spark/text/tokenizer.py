@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lda_spark.errors import TaskError
 from lda_spark.text.batch import TokenBatch
 from lda_spark.text.cleaning import strip_markup, unwrap
+from lda_spark.text.filtering import drop_unwanted
 from lda_spark.text.phrases import join_phrases
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.words import EMPTY, LINE_END, MARKUP, TOO_LONG, find_words
@@ -23,6 +24,11 @@ MAX_DOCUMENT_LENGTH = 100_000_000
 
 MAX_TOKEN_LENGTH = 1000
 """For ready-made tokens, which may be whole names or phrases."""
+
+NEEDS_TOKENS = (
+    "This model was trained on ready-made tokens, so it doesn't know how to split text. "
+    "Give it tokens made the same way (--tokens-column)."
+)
 
 _PUNCTUATION = pc.TrimOptions("!\"'(),.:;?[]{}*<>-")
 
@@ -34,18 +40,11 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
     if pa.types.is_list(content.type) or pa.types.is_large_list(content.type):
         return _take_tokens(content)
     if recipe.ready_made_tokens:
-        raise TaskError(
-            "This model was trained on ready-made tokens, so it doesn't know how to split "
-            "text. Give it tokens made the same way (--tokens-column)."
-        )
+        raise TaskError(NEEDS_TOKENS)
     batch = split_texts(content)
     if recipe.phrases:
         batch = join_phrases(batch, recipe.followers)
     return drop_unwanted(batch, recipe)
-
-
-def drop_unwanted(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
-    return batch.without(list(map(recipe.judge, batch.words.to_pylist())))
 
 
 def split_texts(texts: pa.Array) -> TokenBatch:

@@ -107,7 +107,9 @@ def _spell(entry: str, vocabulary: Vocabulary) -> Iterator[tuple[str, list[str]]
     def known(text: str) -> list[str]:
         words = [text]
         if text not in vocabulary.ids and not vocabulary.recipe.ready_made_tokens:
-            [words] = tokenize(pa.array([text]), vocabulary.recipe).to_lists()
+            # A word or two can't show their language.
+            recipe = replace(vocabulary.recipe, language_lists={})
+            [words] = tokenize(pa.array([text]), recipe).to_lists()
         return words if all(word in vocabulary.ids for word in words) else []
 
     whole = known(entry)

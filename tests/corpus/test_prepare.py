@@ -48,7 +48,16 @@ def test_a_detected_language_gives_what_its_flag_would(prepare):
     assert detected.fingerprint == named.fingerprint
     assert detected.documents == {"read": 3, "empty": 1, "held_out": 0, "used": 2}
     assert detected.vocabulary.recipe.stop_words == named.vocabulary.recipe.stop_words
+    assert detected.vocabulary.recipe.language_lists == named.vocabulary.recipe.language_lists
     assert "de" in detected.reading.notes[0]
+
+
+@pytest.mark.parametrize("language", ["auto", "de,auto", "en,de"])
+def test_a_minority_language_takes_no_word_from_the_english_documents(prepare, language):
+    english = ["After the war he wore a hat, as any man would."] * 5
+    corpus = prepare([*english, *GERMAN, "Der Zug war voll."], language=language)
+    counts = {row["word"]: row["count"] for row in corpus.vocabulary.table.to_pylist()}
+    assert [counts.get(word) for word in ("war", "hat", "man", "zug", "der")] == [5, 5, 5, 2, None]
 
 
 def test_a_named_language_turns_detection_off(prepare):

@@ -21,7 +21,9 @@ def test_a_stored_recipe_is_whole():
     recipe = starting_recipe(TextSettings(language="de,zh"), ["acme"])
     recipe = replace(recipe, phrases=frozenset({("new", "york")}), awaits_languages=False)
     stored = json.loads(json.dumps(recipe.to_json()))
-    assert {"acme", "und", "我们"} <= set(stored["stop_words"])
+    assert stored["stop_words"] == ["acme"]
+    assert "und" in stored["language_lists"]["de"]
+    assert "我们" in stored["language_lists"]["zh"]
     assert TextRecipe.from_json(stored) == recipe
 
 
