@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
+from lda_spark.sampling.code_cache import CodeCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Unsigned indices spare numba's check for negative ones, and stay unsigned only among their kind.
@@ -26,7 +28,7 @@ def kernel(function: Function) -> Function:
     # From a zip file numba picks the home folder, and fails only when it comes to write there.
     if os.path.isfile(function.__code__.co_filename):
         with suppress(RuntimeError):  # no writable folder
-            compiled.enable_caching()
+            compiled._cache = CodeCache(function)
     return cast(Function, compiled)
 
 
