@@ -1,13 +1,10 @@
 """The failures that the command line reports in one plain message."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 _MARKED = re.compile(r"<lda-spark>(.*?)</lda-spark>", re.DOTALL)
-_LOGIN = re.compile(r"(?<=://)[^/\s:@]*:[^\s@]*@|(?<=:thin:)[^\s@]+@")
-_SECRET_NAME = r"pass|pwd|secret|token|key|sig|credential|auth"
-_PARAMETER = re.compile(rf"(?i)([?&;][\w.-]*(?:{_SECRET_NAME})[\w.-]*=)[^&;\s]+")
 
 
 class UserError(Exception):
@@ -61,11 +58,3 @@ def importing_spark() -> Iterator[None]:
             "This needs classic Spark, and Spark Connect's client isn't enough. Run it with "
             f"spark-submit, or install lda-spark with its `spark` extra ({error})."
         ) from None
-
-
-def without_credentials(text: str, options: Iterable[tuple[str, str]] = ()) -> str:
-    """The text less the logins and secret parameters of its URLs, and any secret option's value."""
-    for key, value in options:
-        if value and re.search(_SECRET_NAME, key, re.IGNORECASE):
-            text = text.replace(value, "***")
-    return _PARAMETER.sub(r"\1***", _LOGIN.sub("", text))

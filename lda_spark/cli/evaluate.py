@@ -3,7 +3,8 @@
 from lda_spark.cli.inputs import Values, input_documents, share
 from lda_spark.errors import GateError
 from lda_spark.settings.commands import ModelPathSettings, SessionSettings
-from lda_spark.settings.evaluation import EVALUATE, BaselinePathSettings
+from lda_spark.settings.evaluation import BaselinePathSettings
+from lda_spark.settings.groups import EVALUATE
 from lda_spark.settings.output import MetricsSettings
 from lda_spark.settings.source import SourceSettings
 

@@ -2,7 +2,7 @@
 
 from lda_spark.cli.inputs import Values
 from lda_spark.settings.commands import ModelPathSettings, SessionSettings
-from lda_spark.settings.report import EXPORT
+from lda_spark.settings.groups import EXPORT
 
 SETTINGS = (ModelPathSettings, *EXPORT, SessionSettings)
 REQUIRED = ("model", "to", "output")

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from lda_spark.cli.arguments import parse
-from lda_spark.errors import GateError, UserError, find_user_error, without_credentials
+from lda_spark.credentials import without_credentials
+from lda_spark.errors import GateError, UserError, find_user_error
 from lda_spark.settings.source import SourceSettings
 
 # Each is a module of this package with a docstring, `SETTINGS`, `REQUIRED` and `run`.

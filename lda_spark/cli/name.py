@@ -2,7 +2,7 @@
 
 from lda_spark.cli import topics
 from lda_spark.cli.inputs import Values
-from lda_spark.settings.updating import NamesSettings
+from lda_spark.settings.commands import NamesSettings
 
 SETTINGS = (NamesSettings, *topics.SETTINGS)
 REQUIRED = ("model", "names")

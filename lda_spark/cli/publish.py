@@ -1,8 +1,7 @@
 """Point a small file at a model. --model accepts that file everywhere."""
 
 from lda_spark.cli.inputs import Values
-from lda_spark.settings.commands import ModelPathSettings, SessionSettings
-from lda_spark.settings.updating import PublishSettings
+from lda_spark.settings.commands import ModelPathSettings, PublishSettings, SessionSettings
 
 SETTINGS = (ModelPathSettings, PublishSettings, SessionSettings)
 REQUIRED = ("model", "to")

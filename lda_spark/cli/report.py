@@ -2,7 +2,8 @@
 
 from lda_spark.cli.inputs import Values, input_documents, session, share
 from lda_spark.settings.commands import ModelPathSettings, SessionSettings
-from lda_spark.settings.report import REPORT, ExcerptSourceSettings
+from lda_spark.settings.groups import REPORT
+from lda_spark.settings.report import ExcerptSourceSettings
 
 SETTINGS = (ModelPathSettings, *REPORT, ExcerptSourceSettings, SessionSettings)
 REQUIRED = ("model", "output")

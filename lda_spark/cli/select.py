@@ -2,7 +2,7 @@
 
 from lda_spark.cli.inputs import Values, input_documents, share
 from lda_spark.settings.commands import SessionSettings
-from lda_spark.settings.evaluation import SELECT
+from lda_spark.settings.groups import SELECT
 from lda_spark.settings.output import MetricsSettings
 from lda_spark.settings.source import SourceSettings
 

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 
-from lda_spark.errors import without_credentials
+from lda_spark.credentials import without_credentials
 from lda_spark.store.locations import Location
+
+SPARK_ERRORS = (PySparkException, Py4JJavaError)
 
 _STORE_FAILURE = re.compile(
     r"^(?:Caused by)?: (?:java\.io|java\.nio\.file|org\.apache\.hadoop)\.[\w.$]+: (.+)$",
@@ -21,7 +23,7 @@ def explain_write_errors(target: Location) -> Iterator[None]:
     """Turn a job's failure into an `OSError` when the file system is to blame."""
     try:
         yield
-    except (Py4JJavaError, PySparkException) as error:
+    except SPARK_ERRORS as error:
         if causes := _STORE_FAILURE.findall(str(error)):
             raise OSError(f"Writing {target} failed: {without_credentials(causes[-1])}") from None
         raise

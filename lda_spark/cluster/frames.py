@@ -1,20 +1,51 @@
-"""An Arrow table on the driver as a DataFrame, with its types and nulls, on any Spark version."""
+"""Between DataFrames and Arrow, on any Spark version."""
 
-from collections.abc import Iterable, Iterator
+import inspect
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import pyarrow as pa
+from pyspark import RDD
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema
+from pyspark.sql.types import StructField, StructType
 
 from lda_spark.store.tables import parquet_bytes, parquet_table
+
+Item = TypeVar("Item")
 
 _ROWS_PER_PART = 500_000
 
 
+def arrow_schema(schema: StructType) -> pa.Schema:
+    """A `TypeError` if Spark can't pass some column to Python."""
+    # Newer versions must be told the zone that older ones assume.
+    if "timezone" in inspect.signature(to_arrow_schema).parameters:
+        return to_arrow_schema(schema, timezone="UTC")
+    return to_arrow_schema(schema)
+
+
+def map_batches(
+    frame: DataFrame, produce: Callable[[Iterable[pa.RecordBatch]], Iterable[Item]]
+) -> RDD[Item]:
+    """The objects that `produce` makes of each partition's Arrow batches."""
+
+    def pickled(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for item in produce(batches):
+            yield pa.record_batch({"item": [pickle.dumps(item, pickle.HIGHEST_PROTOCOL)]})
+
+    return frame.mapInArrow(pickled, "item binary").rdd.map(lambda row: pickle.loads(row[0]))
+
+
 def frame_of(table: pa.Table, spark: SparkSession) -> DataFrame:
+    """A table on the driver, with its types and nulls."""
     starts = range(0, max(1, len(table)), _ROWS_PER_PART)
     parts = [(parquet_bytes(table.slice(start, _ROWS_PER_PART)),) for start in starts]
-    schema = from_arrow_schema(parquet_table(parquet_bytes(table.slice(0, 0))).schema)
+    stored = parquet_table(parquet_bytes(table.slice(0, 0))).schema
+    schema = StructType(
+        [StructField(f.name, from_arrow_type(f.type, prefer_timestamp_ntz=True)) for f in stored]
+    )
     rows = spark.sparkContext.parallelize(parts, len(parts))
     return spark.createDataFrame(rows, "part binary").mapInArrow(_unpacked, schema)
 

@@ -3,7 +3,7 @@
 import copy
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +13,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from lda_spark.cluster.session import require_classic
-from lda_spark.errors import without_credentials
+from lda_spark.credentials import without_credentials
 from lda_spark.store.locations import LocalLocation, Location, local_path
 
 
@@ -31,14 +31,22 @@ def locate(path: str, spark: SparkSession) -> Location:
     return LocalLocation(local)
 
 
+def hadoop_path_of(spark: SparkSession, path: str, options: Mapping[str, str]) -> tuple[Any, Any]:
+    """Hadoop's Path, and the session's Configuration with the options added."""
+    session: Any = spark
+    configuration = session._jsparkSession.sessionState().newHadoopConf()
+    for key, value in options.items():
+        configuration.set(key, value)
+    return session._jvm.org.apache.hadoop.fs.Path(path), configuration
+
+
 class HadoopLocation(Location):
     def __init__(self, spark: SparkSession, path: str) -> None:
         session: Any = spark
         self._jvm, self._uri = session._jvm, path
         self._new_path = self._jvm.org.apache.hadoop.fs.Path
-        self._conf = session._jsparkSession.sessionState().newHadoopConf()
         with self._failing_as_os_error():
-            given = self._new_path(path)
+            given, self._conf = hadoop_path_of(spark, path, {})
             self._fs = given.getFileSystem(self._conf)
             self._path = self._fs.makeQualified(given)
         self._uri = self._path.toString()

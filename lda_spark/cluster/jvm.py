@@ -11,7 +11,8 @@ from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 
-from lda_spark.errors import UserError, without_credentials
+from lda_spark.credentials import without_credentials
+from lda_spark.errors import UserError
 
 # No setting turns these off.
 _GREETINGS = re.compile(

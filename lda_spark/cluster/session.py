@@ -12,7 +12,8 @@ from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
 from lda_spark.cluster.jvm import start_jvm
-from lda_spark.errors import UserError, without_credentials
+from lda_spark.credentials import without_credentials
+from lda_spark.errors import UserError
 from lda_spark.machine import cores, memory_bytes
 
 # What makes an iteration cheap, and then what makes a laptop's Spark start fast and keep quiet.

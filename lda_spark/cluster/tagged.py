@@ -1,8 +1,8 @@
 """Pickled items under integer tags, which the JVM can cache, filter and shuffle unopened.
 
 A sweep yields both the new assignments and the deltas. Tags let the JVM part them, where pyspark
-would pipe the whole state through Python again. This is the one file that uses pyspark's
-internals, in the way of its own `RDD.partitionBy`.
+would pipe the whole state through Python again. It uses pyspark's internals in the way of
+its own `RDD.partitionBy`.
 """
 
 import pickle

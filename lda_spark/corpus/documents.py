@@ -7,6 +7,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BinaryType, DataType, MapType, NullType, StructType
 
+from lda_spark.cluster.frames import arrow_schema
 from lda_spark.corpus.columns import listed, matching, quoted
 from lda_spark.errors import UserError
 from lda_spark.settings.source import ColumnSettings
@@ -52,6 +53,7 @@ def select_documents(frame: DataFrame, columns: ColumnSettings) -> Documents:
     kept = _kept(frame, columns)
     selected = {"id": ids, **kept, CONTENT: content}
     frame = frame.select(*(column.alias(name, metadata={}) for name, column in selected.items()))
+    _require_portable(frame.drop(CONTENT).schema)
     return Documents(frame, tuple(kept), tokens_column is not None, tuple(notes), origin)
 
 
@@ -83,6 +85,18 @@ def _find(frame: DataFrame, name: str, flag: str) -> Column:
             f"The input has no column {name!r}. Its columns are {listed(frame.columns)}. "
             f"Name the right one with {flag}."
         ) from None
+
+
+def _require_portable(carried: StructType) -> None:
+    """They pass through Python only after the sampling, which is too late to refuse."""
+    for field in carried:
+        try:
+            arrow_schema(StructType([field]))
+        except TypeError:
+            raise UserError(
+                f"The column {field.name!r} is {field.dataType.simpleString()}, which Spark can't "
+                "pass to Python. Cast it to a string, or leave it out."
+            ) from None
 
 
 def _type_of(frame: DataFrame, column: Column) -> DataType:

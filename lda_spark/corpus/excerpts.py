@@ -1,10 +1,13 @@
 """Finding the typical documents in the input."""
 
-import json
 from dataclasses import replace
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import functions as F
 
+from lda_spark.cluster.frames import frame_of
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.scoring import score_documents
 from lda_spark.corpus.sources import explain_read_errors
@@ -21,14 +24,13 @@ def typical_texts(documents: Documents, model: Model) -> dict[TypicalDocument, s
     Ids may repeat, or belong to another corpus, so a document must also get the recorded weight.
     """
     typical = typical_documents(model)
-    frame = documents.frame
-    listed = F.lit(json.dumps([vars(document) for document in typical]))
-    rows = F.from_json(listed, "array<struct<topic: int, id: string, weight: double>>")
-    wanted = frame.sparkSession.range(1).select(F.posexplode(rows)).select("pos", "col.*")
-
-    ids = F.lower(F.hex("id")) if dict(frame.dtypes)["id"] == "binary" else F.col("id")
+    # As text, since the input may have been saved again with other types.
+    frame, ids = documents.frame, F.col("id").cast("string")
+    if not typical:
+        return {}
+    wanted = frame_of(_listing(model), frame.sparkSession).withColumn("id", ids)
     text = F.concat_ws(" ", CONTENT).substr(1, SEARCHED_CHARACTERS).alias("text")
-    named = frame.select(ids.cast("string").alias("id"), text, CONTENT).alias("named")
+    named = frame.select(ids.alias("id"), text, CONTENT).alias("named")
     has_id = F.expr("named.id <=> wanted.id")
     candidates = named.join(F.broadcast(wanted.alias("wanted")), has_id, "inner")
     kept = ("pos", "topic", "weight", "text")
@@ -39,3 +41,17 @@ def typical_texts(documents: Documents, model: Model) -> dict[TypicalDocument, s
     with explain_read_errors():
         found = same.groupBy("pos").agg(F.min("text")).collect()
     return {typical[place]: text for place, text in found}
+
+
+def _listing(model: Model) -> pa.Table:
+    """In the order of `typical_documents`, with the ids in their own type."""
+    topics = model.tables["topics"]
+    ids = pc.list_flatten(topics["typical_documents"])
+    return pa.table(
+        {
+            "pos": np.arange(len(ids)),
+            "topic": topics["topic"].take(pc.list_parent_indices(topics["typical_documents"])),
+            "id": ids,
+            "weight": pc.list_flatten(topics["typical_weights"]),
+        }
+    )

@@ -1,8 +1,7 @@
 """Measuring a model on documents, in one pass over them."""
 
-import pickle
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import RDD
 
+from lda_spark.cluster.frames import map_batches
 from lda_spark.cluster.sums import total
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.sources import explain_read_errors
@@ -56,11 +56,6 @@ class Prediction:
         }
 
 
-def without_filtered(vocabulary: Vocabulary) -> Vocabulary:
-    """For tasks that only look words up."""
-    return replace(vocabulary, filtered=vocabulary.filtered.schema.empty_table())
-
-
 def sum_over(batches: RDD[Item], measure: Callable[[Item], Sums]) -> Sums:
     """`measure` is broadcast, so each worker unpacks the model in it once."""
     shared = batches.context.broadcast(measure)
@@ -72,16 +67,15 @@ def sum_over(batches: RDD[Item], measure: Callable[[Item], Sums]) -> Sums:
 
 def sum_over_content(documents: Documents, measure: Callable[[pa.Array], Sums]) -> Sums:
     """Of batches of texts or token lists. It is empty if there are no documents."""
-    pickled = documents.frame.select(CONTENT).mapInArrow(partial(_sum_rows, measure), "sums binary")
+    sums = map_batches(documents.frame.select(CONTENT), partial(_sum_rows, measure))
     with explain_read_errors():
-        return total(pickled.rdd.map(lambda row: pickle.loads(row[0])), _add, zero={})
+        return total(sums, _add, zero={})
 
 
 def _sum_rows(
     measure: Callable[[pa.Array], Sums], batches: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
-    sums: Sums = reduce(_add, (measure(rows[CONTENT]) for rows in in_slices(batches)), {})
-    yield pa.record_batch({"sums": [pickle.dumps(sums)]})
+) -> Iterator[Sums]:
+    yield reduce(_add, (measure(rows[CONTENT]) for rows in in_slices(batches)), {})
 
 
 def _add(first: Sums, second: Sums) -> Sums:

@@ -159,8 +159,8 @@ def build_vocabulary(reading: Reading, settings: TextSettings) -> Vocabulary:
 @contextmanager
 def open_corpus(reading: Reading, vocabulary: Vocabulary) -> Iterator[Corpus]:
     """`vocabulary` must have been counted on this reading."""
-    bare = Vocabulary(vocabulary.table, vocabulary.filtered.schema.empty_table(), TextRecipe())
-    shared, selection = reading.spark.sparkContext.broadcast(bare), reading.selection
+    shared = reading.spark.sparkContext.broadcast(vocabulary.without_filtered())
+    selection = reading.selection
 
     def translated(picks: Callable[[Bags], Array]) -> RDD[Bags]:
         def translate(batch: Tokenised) -> Bags:

@@ -11,7 +11,6 @@ from pyspark.sql.types import ArrayType, FloatType, IntegerType, StructField, St
 
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.measuring import without_filtered
 from lda_spark.corpus.tokenised import in_slices
 from lda_spark.corpus.typical import TypicalDocuments
 from lda_spark.errors import UserError
@@ -40,7 +39,7 @@ def score_documents(
     carried = documents.frame.drop(CONTENT).schema
     if settings.intervals and typical is None:
         log.info(CAVEAT)
-    score = partial(_score, without_filtered(model.vocabulary), model.topics, settings, typical)
+    score = partial(_score, model.vocabulary.without_filtered(), model.topics, settings, typical)
     scored = documents.frame.mapInArrow(score, StructType([*carried, *computed]))
     model_id = F.lit(model.model_id).alias("model_id")
     named = [_top_topic_name(model)] if model.names else []

@@ -1,7 +1,6 @@
 """The documents as an RDD of tokenised batches, before there is a vocabulary."""
 
 import hashlib
-import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark import RDD, StorageLevel
 
+from lda_spark.cluster.frames import map_batches
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.fingerprints import row_hash
 from lda_spark.sampling.bags import Bags
@@ -54,8 +54,7 @@ class Tokenised:
 def tokenised(documents: Documents, recipe: TextRecipe) -> RDD[Tokenised]:
     """Persisted: the caller unpersists it."""
     frame = documents.frame.select(CONTENT, row_hash(documents).alias(_ROW_HASH))
-    pickled = frame.mapInArrow(partial(_tokenise, recipe), "batch binary")
-    return pickled.rdd.map(lambda row: pickle.loads(row[0])).persist(StorageLevel.MEMORY_AND_DISK)
+    return map_batches(frame, partial(_tokenise, recipe)).persist(StorageLevel.MEMORY_AND_DISK)
 
 
 def filtered_again(batches: RDD[Tokenised], recipe: TextRecipe) -> RDD[Tokenised]:
@@ -81,11 +80,10 @@ def in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield rows.slice(start, step)
 
 
-def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[Tokenised]:
     for rows in in_slices(batches):
         rows_hash = int(rows[_ROW_HASH].to_numpy().sum())
-        result = Tokenised.of(tokenize(rows[CONTENT], recipe), rows_hash)
-        yield pa.record_batch({"batch": [pickle.dumps(result, pickle.HIGHEST_PROTOCOL)]})
+        yield Tokenised.of(tokenize(rows[CONTENT], recipe), rows_hash)
 
 
 def _filter_again(recipe: TextRecipe, batch: Tokenised) -> Tokenised:

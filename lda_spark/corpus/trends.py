@@ -66,7 +66,7 @@ def sum_by(doc_topics: DataFrame, column: str, topics: int, *, is_asked_for: boo
 
 
 def _profile(values: DataFrame) -> Row:
-    parsed = values.selectExpr("*", f"{_NUMBER} as number", f"{_TIME} as time")
+    parsed = values.selectExpr("*", f"{_NUMBER} as number", f"{_TIME} as moment")
     return parsed.selectExpr(
         "count(*) as distinct",
         "coalesce(sum(documents), 0) as documents",
@@ -75,10 +75,10 @@ def _profile(values: DataFrame) -> Row:
         "min(number) as low",
         "max(number) as high",
         "every(number = rint(number)) as is_whole",
-        "sum(if(time is null, 0, documents)) as times",
-        "double(max(time)) - double(min(time)) as seconds",
-        "year(max(time)) - year(min(time)) as years",
-        "some(time != date_trunc('day', time)) as has_hours",
+        "sum(if(moment is null, 0, documents)) as times",
+        "double(max(moment)) - double(min(moment)) as seconds",
+        "year(max(moment)) - year(min(moment)) as years",
+        "bool_or(moment != date_trunc('day', moment)) as has_hours",
     ).collect()[0]
 
 

@@ -5,8 +5,8 @@ An accumulator may count a task twice, which doesn't change a choice of the best
 
 import pyarrow as pa
 from pyspark import Accumulator, AccumulatorParam
-from pyspark.sql.pandas.types import to_arrow_type
 
+from lda_spark.cluster.frames import arrow_schema
 from lda_spark.corpus.documents import Documents
 from lda_spark.model.typical import most_typical
 
@@ -17,7 +17,7 @@ class TypicalDocuments:
     def __init__(self, documents: Documents) -> None:
         context = documents.frame.sparkSession.sparkContext
         self._best: Accumulator[pa.Table | None] = context.accumulator(None, _KeepBest())
-        self._id_type = documents.frame.schema["id"].dataType
+        self._id_type = arrow_schema(documents.frame.select("id").schema).field("id").type
 
     def offer(self, candidates: pa.Table) -> None:
         self._best.add(candidates)
@@ -28,7 +28,7 @@ class TypicalDocuments:
         if best is not None:
             return best
         numbers = {"topic": pa.int32(), "weight": pa.float32(), "tokens": pa.int32()}
-        return pa.schema(numbers | {"id": to_arrow_type(self._id_type)}).empty_table()
+        return pa.schema(numbers | {"id": self._id_type}).empty_table()
 
 
 class _KeepBest(AccumulatorParam[pa.Table | None]):

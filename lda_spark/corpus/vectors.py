@@ -1,6 +1,5 @@
 """A column of word-count vectors, as bags of word ids. Executors import this for every task."""
 
-import pickle
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -75,12 +74,10 @@ def bags_of_vectors(vectors: pa.RecordBatch, words: int) -> Iterator[Bags]:
         yield Bags.keyed_by_ids(offsets_of(lengths[first:end]), ids[cells].repeat(counts[cells]))
 
 
-def pickled_bags(words: int, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """The documents that have words, for `mapInArrow`."""
+def bags_with_words(words: int, batches: Iterable[pa.RecordBatch]) -> Iterator[Bags]:
     for vectors in batches:
         for bags in bags_of_vectors(vectors, words):
-            used = Bags(bags.keys, bags.offsets, narrowed(bags.words)).take(bags.lengths > 0)
-            yield pa.record_batch({"bags": [pickle.dumps(used, pickle.HIGHEST_PROTOCOL)]})
+            yield Bags(bags.keys, bags.offsets, narrowed(bags.words)).take(bags.lengths > 0)
 
 
 def tally(words: int, bags: Bags) -> Array:

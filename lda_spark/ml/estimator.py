@@ -1,6 +1,5 @@
 """The estimator: count vectors into the training loop."""
 
-import pickle
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +14,12 @@ from pyspark.ml import Estimator
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
+from lda_spark.cluster.frames import map_batches
 from lda_spark.cluster.session import require_classic
 from lda_spark.cluster.sums import total
 from lda_spark.corpus.prepare import Corpus, Reading
 from lda_spark.corpus.selection import Selection
-from lda_spark.corpus.vectors import NO_SIZE, pickled_bags, tally, vector_fields
+from lda_spark.corpus.vectors import NO_SIZE, bags_with_words, tally, vector_fields
 from lda_spark.errors import UserError, user_errors
 from lda_spark.ml.model import LDAModel
 from lda_spark.ml.params import LDAParams, setter, translate
@@ -95,8 +95,9 @@ def _corpus_of(dataset: DataFrame, column: str) -> Iterator[Corpus]:
         raise UserError(_NO_WORDS)
     if (words := first[0]) > MAX_VOCABULARY:
         raise UserError(f"The vectors have {words:,} entries, and the limit is {MAX_VOCABULARY:,}.")
-    pickled = vectors.mapInArrow(partial(pickled_bags, words), "bags binary")
-    bags = pickled.rdd.map(lambda row: pickle.loads(row[0])).persist(StorageLevel.MEMORY_AND_DISK)
+    bags = map_batches(vectors, partial(bags_with_words, words)).persist(
+        StorageLevel.MEMORY_AND_DISK
+    )
     try:
         tallied = total(bags.map(partial(tally, words)), zero=np.zeros(words + 1, np.int64))
         counts, documents = tallied[:-1], int(tallied[-1])

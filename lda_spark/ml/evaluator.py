@@ -50,10 +50,9 @@ def log_perplexity(dataset: DataFrame, scores: Column, *also: Column) -> tuple[A
     """The log of the perplexity, and then any further aggregates of the same pass."""
     # Decimals sum exactly, so the partitioning doesn't show in the last digits.
     exact = scores["logLikelihood"].cast("decimal(28,12)")
+    sums = dataset.agg(F.sum(exact), F.sum(scores["tokens"]), *also)
     with user_errors():
-        logs, tokens, *others = dataset.agg(F.sum(exact), F.sum(scores["tokens"]), *also).collect()[
-            0
-        ]
+        [(logs, tokens, *others)] = sums.collect()
     if not tokens:
         raise UserError("There is nothing to score: no document has two words or more.")
     return -float(logs) / tokens, *others

@@ -45,6 +45,10 @@ class Vocabulary:
     def ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self)), strict=True))
 
+    def without_filtered(self) -> "Vocabulary":
+        """For tasks that only look words up."""
+        return Vocabulary(self.table, FILTERED_SCHEMA.empty_table(), self.recipe)
+
     def ids_of(self, words: pa.Array) -> Array:
         """int32, with -1 for a word that isn't here."""
         find = self.ids.get

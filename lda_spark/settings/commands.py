@@ -1,4 +1,4 @@
-"""Settings that only the command line has. In Python they are arguments or return values."""
+"""Flags that in Python are a function's own arguments, its session or its result."""
 
 from pydantic import Field
 
@@ -23,3 +23,17 @@ class ListingSettings(Settings):
 class DryRunSettings(Settings):
     dry_run: bool = False
     """Show what was read, the vocabulary and the memory needed. Train and write nothing."""
+
+
+class PublishSettings(Settings):
+    to: Path = Field(repr=False)
+    """The pointer file."""
+
+    rollback: bool = False
+    """Publish the model even though the pointer names a newer one."""
+
+
+class NamesSettings(Settings):
+    names: Path
+    """A file with lines such as `7: Space flight`. It may also be JSON, TOML or CSV. An empty name
+    removes one, and topics that aren't listed keep theirs."""

@@ -6,16 +6,11 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from lda_spark.settings.base import CommaList, Path, Settings
-from lda_spark.settings.output import OutputSettings
-from lda_spark.settings.source import ColumnSettings
-from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import (
     MAX_TOPICS,
     Alpha,
     Beta,
     ModelSettings,
-    RunSettings,
-    SamplerSettings,
     parse_alpha,
     parse_beta,
 )
@@ -63,10 +58,3 @@ class SelectionSettings(Settings):
         given = {name: dict.fromkeys(values) for name, values in lists.items() if values}
         combinations = product(*given.values())
         return [ModelSettings.pick(dict(zip(given, each, strict=True))) for each in combinations]
-
-
-EVALUATE: tuple[type[Settings], ...] = (ColumnSettings, EvaluationSettings)
-
-SELECT_RESULT: tuple[type[Settings], ...]
-SELECT_RESULT = (SelectionSettings, SamplerSettings, ColumnSettings, TextSettings)
-SELECT = (OutputSettings, *SELECT_RESULT, RunSettings)

@@ -53,7 +53,3 @@ class ExportSettings(Settings):
 
     words: int = Field(default=20, ge=1, le=1000)
     """How many of each topic's top words the CSV file holds."""
-
-
-REPORT = (FileSettings, ReportSettings, ExcerptColumnSettings)
-EXPORT = (ExportSettings, FileSettings)

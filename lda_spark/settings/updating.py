@@ -1,4 +1,4 @@
-"""How a model follows on from another, and how its topics are steered, named and published."""
+"""What a run builds on: an earlier model, and seed words."""
 
 from typing import Annotated, Literal
 
@@ -77,17 +77,3 @@ class InheritedSettings(Settings):
     seed: Seed | None = None
     """The same model, documents, settings and seed give the same result. By default the old
     model's."""
-
-
-class PublishSettings(Settings):
-    to: Path = Field(repr=False)
-    """The pointer file."""
-
-    rollback: bool = False
-    """Publish the model even though the pointer names a newer one."""
-
-
-class NamesSettings(Settings):
-    names: Path
-    """A file with lines such as `7: Space flight`. It may also be JSON, TOML or CSV. An empty name
-    removes one, and topics that aren't listed keep theirs."""

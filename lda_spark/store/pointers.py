@@ -2,7 +2,8 @@
 
 from dataclasses import asdict, dataclass, fields
 
-from lda_spark.errors import UserError, without_credentials
+from lda_spark.credentials import without_credentials
+from lda_spark.errors import UserError
 from lda_spark.store.finished import PRODUCER, Finished
 from lda_spark.store.locations import Location
 from lda_spark.store.whole_files import read_json, write_json

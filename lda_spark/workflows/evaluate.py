@@ -24,7 +24,8 @@ from lda_spark.model.shared_words import SharedWords
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.bags import Bags
-from lda_spark.settings.evaluation import EVALUATE, EvaluationSettings
+from lda_spark.settings.evaluation import EvaluationSettings
+from lda_spark.settings.groups import EVALUATE
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.text.tokenizer import tokenize

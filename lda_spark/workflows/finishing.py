@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.learned import Learned
-from lda_spark.corpus.measuring import Prediction, Sums, sum_over, without_filtered
+from lda_spark.corpus.measuring import Prediction, Sums, sum_over
 from lda_spark.corpus.prepare import Corpus
 from lda_spark.corpus.scoring import score_documents
 from lda_spark.corpus.selection import Selection
@@ -86,7 +86,7 @@ def _score_sample(documents: Documents, read: int, model: Model, typical: Typica
 
 def _measure(model: Model, corpus: Corpus) -> Sums:
     selection, top_words = corpus.reading.selection, TopWords.of(model.topics)
-    vocabulary = model.vocabulary if selection.holdout else without_filtered(model.vocabulary)
+    vocabulary = model.vocabulary if selection.holdout else model.vocabulary.without_filtered()
     topics = model.topics if selection.holdout else None
     measure = partial(_measure_batch, selection, vocabulary, top_words, topics)
     return sum_over(corpus.reading.batches, measure)

@@ -14,7 +14,8 @@ from lda_spark.cluster.hadoop import locate
 from lda_spark.cluster.resources import Resources
 from lda_spark.cluster.session import require_classic
 from lda_spark.corpus.sources import explain_read_errors
-from lda_spark.errors import UserError, without_credentials
+from lda_spark.credentials import without_credentials
+from lda_spark.errors import UserError
 from lda_spark.settings.base import Settings
 from lda_spark.settings.output import OutputSettings
 from lda_spark.store.finished import Finished

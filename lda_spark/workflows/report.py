@@ -17,8 +17,9 @@ from lda_spark.report.page import report_page
 from lda_spark.report.topic_map import require_drawable
 from lda_spark.report.trends import Trend
 from lda_spark.settings.commands import SessionSettings
+from lda_spark.settings.groups import REPORT
 from lda_spark.settings.keywords import takes
-from lda_spark.settings.report import REPORT, ExcerptColumnSettings, FileSettings, ReportSettings
+from lda_spark.settings.report import ExcerptColumnSettings, FileSettings, ReportSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.model_folder import read_model
 from lda_spark.store.single_file import SingleFile

@@ -23,7 +23,8 @@ from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
 from lda_spark.report.curve import curve_page
 from lda_spark.sampling.bags import Bags
-from lda_spark.settings.evaluation import SELECT, SELECT_RESULT, SelectionSettings
+from lda_spark.settings.evaluation import SelectionSettings
+from lda_spark.settings.groups import SELECT, SELECT_RESULT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import OutputSettings
 from lda_spark.settings.source import ColumnSettings

@@ -44,6 +44,12 @@ def test_made_up_ids_are_announced(table):
     assert "--id-column" in documents.notes[0]
 
 
+def test_a_column_that_cannot_be_carried_is_refused_before_any_work(table):
+    aged = table.selectExpr("*", "make_ym_interval(1, 2) as age")
+    with pytest.raises(UserError, match="'age' is interval year to month"):
+        select(aged, tokens_column="words", keep_columns="age")
+
+
 @pytest.mark.parametrize(
     ("columns", "message"),
     [

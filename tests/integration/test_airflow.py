@@ -191,8 +191,7 @@ def test_the_periodic_retrain_keeps_the_ids(nightly):
     assert (state, steps) == ("success", succeeded("train", "gate", "publish", "score"))
     model = nightly.published()
     assert model.facts["parent"] == before.model_id
-    days = len(list(nightly.home.glob("documents/*/*.parquet")))
-    assert model.facts["documents"]["read"] == days * 180
+    assert model.facts["documents"]["read"] == 6 * 180
     old, new = (themes_of(m.tables["topics"]["top_words"].to_pylist()) for m in (before, model))
     assert new == old
     nightly.assert_scored("2026-03-07", model)

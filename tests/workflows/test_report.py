@@ -77,6 +77,18 @@ def test_input_gives_excerpts_though_ids_repeat_and_any_column_to_group_by(folde
     assert [trend["labels"] for trend in data["trends"]] == [["a", "b"]]
 
 
+@pytest.mark.parametrize(
+    "key", ["1e7 + key", "timestamp_seconds(key + 0.5)", "struct(shelf, key)", "unhex(hex(key))"]
+)
+def test_ids_that_python_spells_unlike_spark_find_their_excerpts(spark, folder, tmp_path, key):
+    documents = spark.read.parquet(str(folder / "input.parquet"))
+    documents = documents.selectExpr(f"{key} as id", "body as text")
+    model = lda_spark.train(documents, topics=2, iterations=10)
+    lda_spark.write_report(model, documents, output=tmp_path / "r.html")
+    data = data_of((tmp_path / "r.html").read_text())
+    assert ["excerpt" in row for t in data["topics"] for row in t["documents"]] == [True] * 10
+
+
 def test_other_documents_under_the_same_ids_give_no_excerpts(spark, folder, tmp_path, caplog):
     other = spark.range(12).selectExpr("id as key", "'ship wheat' as body")
     model = lda_spark.load_model(folder / "model")

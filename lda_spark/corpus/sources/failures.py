@@ -5,13 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import PySparkException
-
+from lda_spark.cluster.failures import SPARK_ERRORS
+from lda_spark.credentials import without_credentials
 from lda_spark.errors import UserError, find_user_error
-from lda_spark.errors import without_credentials as without_credentials
-
-SPARK_ERRORS = (PySparkException, Py4JJavaError)
 
 _UNREADABLE_FILE = re.compile(
     r"(?:while reading file|[Cc]ould not read footer for file:?|Malformed ORC file) "

@@ -13,13 +13,12 @@ from urllib.parse import unquote
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import LongType, StringType, StructField, StructType
 
+from lda_spark.cluster.frames import arrow_schema
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.sources.failures import shown
-from lda_spark.corpus.sources.paths import DAMAGED
-from lda_spark.corpus.sources.streams import BadFile, BadRow, Parser, open_text
+from lda_spark.corpus.sources.streams import DAMAGED, BadFile, BadRow, Parser, open_text
 from lda_spark.errors import TaskError, UserError
 from lda_spark.settings.source import SourceSettings
 
@@ -107,9 +106,7 @@ def parse_files(
             *folders,
         ]
     )
-    task = _Task(
-        parser, to_arrow_schema(result), len(schema), source.encoding, source.skip_bad_rows
-    )
+    task = _Task(parser, arrow_schema(result), len(schema), source.encoding, source.skip_bad_rows)
     if local:
         # Spark puts only 32 small files in a task, since it expects to pay for opening each.
         files = files.coalesce(4 * listing.sparkSession.sparkContext.defaultParallelism)

@@ -1,22 +1,17 @@
 """The driver's look at the input paths, through Hadoop, so that any file system works."""
 
-import io
-import lzma
 import re
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TextIO
+from typing import Any
 
 from pyspark.sql import SparkSession
 
-from lda_spark.corpus.sources.failures import SPARK_ERRORS, reason, shown, without_credentials
-from lda_spark.corpus.sources.streams import UNDECODED, BadFile, open_text
+from lda_spark.cluster.failures import SPARK_ERRORS
+from lda_spark.cluster.hadoop import hadoop_path_of
+from lda_spark.corpus.sources.failures import reason, shown
+from lda_spark.credentials import without_credentials
 from lda_spark.errors import UserError
-
-DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
-"""What reading a cut-off or mislabelled file raises."""
 
 _GLOB_CHARACTERS = re.compile(r"[\\*?\[\]{}]")
 _TABLE_MARKERS = {"/_delta_log": "delta", "/.hoodie": "hudi"}
@@ -32,25 +27,11 @@ class Located:
     """Whether it holds nothing but folders such as day=2024-01-31."""
 
 
-def _open_path(spark: SparkSession, path: str, options: Mapping[str, str]) -> tuple[Any, Any]:
-    """Hadoop's file system for the path, and its Path."""
-    session: Any = spark
-    if not hasattr(session, "_jsparkSession"):
-        raise UserError(
-            "Spark Connect gives no access to files. Use spark-submit, or a --master that isn't "
-            "sc://."
-        )
-    hadoop_path = session._jvm.org.apache.hadoop.fs.Path(path)
-    configuration = session._jsparkSession.sessionState().newHadoopConf()
-    for key, value in options.items():
-        configuration.set(key, value)
-    return hadoop_path.getFileSystem(configuration), hadoop_path
-
-
-def locate(spark: SparkSession, path: str, options: Mapping[str, str]) -> list[Located]:
+def find_input(spark: SparkSession, path: str, options: Mapping[str, str]) -> list[Located]:
     """What a path or glob stands for: nothing if it holds no files, and each table by itself."""
     try:
-        files, hadoop_path = _open_path(spark, path, options)
+        hadoop_path, configuration = hadoop_path_of(spark, path, options)
+        files = hadoop_path.getFileSystem(configuration)
         # A name such as "export [1].csv" is a file before it is a glob.
         if files.exists(hadoop_path):
             pattern, matches = _literal(path), [files.getFileStatus(hadoop_path)]
@@ -104,52 +85,3 @@ def _look_into(files: Any, status: Any) -> Located | None:
         for child in listing
     )
     return Located(_literal(path), first.first_file, partitioned)
-
-
-class _HadoopBytes(io.RawIOBase):
-    def __init__(self, stream: Any) -> None:
-        self._stream, self._fetched = stream, io.BytesIO()
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if size := self._fetched.readinto(buffer):
-            return size
-        # A decoder asks for 8 kB at a time, and a trip to the JVM can take 40 ms.
-        self._fetched = io.BytesIO(self._stream.readNBytes(1 << 18))
-        return self._fetched.readinto(buffer)
-
-
-@contextmanager
-def open_on_driver(
-    spark: SparkSession, path: str, encoding: str, options: Mapping[str, str]
-) -> Iterator[TextIO]:
-    files, hadoop_path = _open_path(spark, path, options)
-    stream = files.open(hadoop_path)
-    try:
-        yield open_text(io.BufferedReader(_HadoopBytes(stream)), path, encoding)
-    except BadFile as error:
-        raise UserError(f"{shown(path)} {error}.") from None
-    except DAMAGED as error:
-        raise UserError(f"{shown(path)} can't be read: {error}.") from None
-    finally:
-        stream.close()
-
-
-def read_word_list(spark: SparkSession, path: str, flag: str, encoding: str = "utf-8") -> list[str]:
-    """The stripped lines of the small file that `flag` names."""
-    try:
-        with open_on_driver(spark, path, encoding, {}) as text:
-            lines = [line.strip() for line in text]
-    except SPARK_ERRORS as error:
-        raise UserError(
-            f"{flag}: {without_credentials(path)} can't be opened: {reason(error)}."
-        ) from None
-    for number, line in enumerate(lines, 1):
-        if UNDECODED in line or "\0" in line:
-            raise UserError(
-                f"{flag}: line {number} of {shown(path)} isn't {encoding.upper()}. "
-                f"Save the file in that encoding."
-            )
-    return lines

@@ -12,13 +12,17 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, LongType, StringType, StructField, StructType
 
+from lda_spark.cluster.failures import SPARK_ERRORS
+from lda_spark.cluster.hadoop import hadoop_path_of
 from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.sources import delimited
 from lda_spark.corpus.sources.bags import parse_ldac, parse_uci, uci_totals
+from lda_spark.corpus.sources.driver_files import open_on_driver, read_word_list
 from lda_spark.corpus.sources.failures import shown
 from lda_spark.corpus.sources.json_records import is_json_lines, parse_json, parse_json_lines
+from lda_spark.corpus.sources.parquet import NANOS_AS_NUMBERS, nanosecond_columns, with_timestamps
 from lda_spark.corpus.sources.parsed_files import FILE, PROBLEM, parse_files
-from lda_spark.corpus.sources.paths import Located, open_on_driver, read_word_list
+from lda_spark.corpus.sources.paths import Located
 from lda_spark.corpus.sources.streams import Parser, is_utf8, parse_lines, parse_whole
 from lda_spark.errors import UserError
 from lda_spark.settings.source import ColumnSettings, SourceSettings
@@ -87,6 +91,18 @@ class FileInput:
 
 def _strings(*names: str) -> StructType:
     return StructType([StructField(name, StringType()) for name in names])
+
+
+def _read_parquet(given: FileInput) -> DataFrame:
+    first = hadoop_path_of(given.spark, given.paths[0].first_file, given.source.options)
+    columns: dict[str, bool] = {}
+    with suppress(*SPARK_ERRORS):  # Spark will say what is wrong with the file.
+        columns = nanosecond_columns(given.spark, *first)
+    if not columns:
+        return given.load("parquet")
+    given.spark.conf.set(NANOS_AS_NUMBERS, "true")
+    # Merging refuses a file of microseconds among these, whose numbers would pass for nanoseconds.
+    return with_timestamps(given.load("parquet", mergeschema="true"), columns)
 
 
 def _read_delimited(given: FileInput, tabs: bool) -> DataFrame | None:
@@ -189,7 +205,7 @@ def _read_ldac(given: FileInput) -> DataFrame:
 
 
 READERS: dict[str, Callable[[FileInput], DataFrame | None]] = {
-    "parquet": lambda given: given.load("parquet"),
+    "parquet": _read_parquet,
     "orc": lambda given: given.load("orc"),
     "avro": lambda given: given.load("avro"),
     "csv": partial(_read_delimited, tabs=False),

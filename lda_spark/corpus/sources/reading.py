@@ -8,19 +8,16 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, StringType, StructType
 
+from lda_spark.cluster.failures import SPARK_ERRORS
 from lda_spark.corpus.columns import listed
 from lda_spark.corpus.documents import lacks_ids, with_notes
-from lda_spark.corpus.sources.failures import (
-    SPARK_ERRORS,
-    explain_read_errors,
-    reason,
-    without_credentials,
-)
+from lda_spark.corpus.sources.failures import explain_read_errors, reason
 from lda_spark.corpus.sources.formats import ALIASES, FILE_FORMATS, infer_format
 from lda_spark.corpus.sources.parsed_files import FILE, PROBLEM, ROW
-from lda_spark.corpus.sources.paths import locate
+from lda_spark.corpus.sources.paths import find_input
 from lda_spark.corpus.sources.readers import READERS, FileInput
 from lda_spark.corpus.sources.row_ids import with_file_and_row
+from lda_spark.credentials import without_credentials
 from lda_spark.errors import UserError
 from lda_spark.settings.source import ColumnSettings, SourceSettings
 
@@ -50,7 +47,9 @@ def _load(
     name = source.format and ALIASES.get(source.format.lower(), source.format.lower())
     if name and name not in READERS:
         return [_load_other(spark, source, place) for place in source.input]
-    paths = dict.fromkeys(chain(*(locate(spark, path, source.options) for path in source.input)))
+    paths = dict.fromkeys(
+        chain(*(find_input(spark, path, source.options) for path in source.input))
+    )
     # Spark reads one partitioned table at a time.
     groups = [[path] for path in paths if path.partitioned]
     groups.append([path for path in paths if not path.partitioned])

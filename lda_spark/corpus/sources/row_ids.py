@@ -1,12 +1,13 @@
 """Ids of the form file:row, for an input that has none."""
 
 from pyspark.errors import AnalysisException
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
 from lda_spark.corpus.sources.parsed_files import FILE, ROW
 
 _SPLIT, _POSITION, _SHIFT = "_split", "_position", "_shift"
+_LEAST_TASKS = "spark.sql.files.minPartitionNum"
 
 
 def with_file_and_row(frame: DataFrame) -> DataFrame:
@@ -23,6 +24,7 @@ def with_file_and_row(frame: DataFrame) -> DataFrame:
         return frame.select("*", file, (F.col("_metadata.row_index") + 1).alias(ROW))
     # Positions are consecutive within a split. A first pass counts each split's rows, which
     # spares shuffling the text in order to number it.
+    _fix_splits(frame.sparkSession)
     placed = frame.select(
         "*",
         file,
@@ -37,3 +39,9 @@ def with_file_and_row(frame: DataFrame) -> DataFrame:
     numbered = placed.join(F.broadcast(shifts), [FILE, _SPLIT], "left")
     numbered = numbered.withColumn(ROW, F.col(_POSITION) + F.col(_SHIFT))
     return numbered.drop(_SPLIT, _POSITION, _SHIFT)
+
+
+def _fix_splits(spark: SparkSession) -> None:
+    """Spark cuts files by the cores that it has at each scan, and executors come and go."""
+    if spark.conf.get(_LEAST_TASKS, None) is None:
+        spark.conf.set(_LEAST_TASKS, spark.sparkContext.defaultParallelism)

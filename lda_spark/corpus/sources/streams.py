@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -13,6 +14,9 @@ from typing import IO, Any, TextIO
 import pyarrow as pa
 
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
+
+DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
+"""What reading a cut-off or mislabelled file raises."""
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,

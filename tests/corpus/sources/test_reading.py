@@ -1,5 +1,6 @@
 import gzip
 import json
+from datetime import UTC, datetime
 
 import pandas as pd
 import pyarrow as pa
@@ -102,6 +103,11 @@ def test_csv_files_may_differ_in_order_and_delimiter(read, save, tmp_path):
     assert read(tmp_path, keep_columns="day") == [("1", 1, "fish"), ("2", 2, "chips")]
 
 
+def test_csv_files_in_partitions_by_the_hour(read, save, tmp_path):
+    save("hour=2024-01-31 10%3A00%3A00/a.csv", "id,text\n1,fish\n")
+    assert read(tmp_path, keep_columns="hour") == [("1", datetime(2024, 1, 31, 10), "fish")]
+
+
 def test_a_folder_of_texts_has_a_document_for_each_file(read, save, tmp_path):
     files = {"a b.txt": "fish\nchips", "empty.txt": "", "more/c.md": "peas"}
     expected = [(str(save(name, text)), text or None) for name, text in files.items()]
@@ -127,6 +133,40 @@ def test_with_no_id_column_ids_lead_back_to_the_file_and_row(spark, read, save, 
         spark.conf.unset("spark.sql.files.maxPartitionBytes")
     assert rows == sorted((f"{path}:{n}", f"row {n}") for n in range(1, 41) if n != 2)
     assert "--id-column" in read.notes
+
+
+def test_files_are_cut_alike_for_the_ids_two_passes_though_executors_join(spark, save):
+    path = save("a.jsonl", '{"text": "fish"}\n' * 400)
+    session, settings = spark.newSession(), spark._jsc.sc().conf()
+    session.conf.set("spark.sql.files.openCostInBytes", 1)
+    frame = read_source(session, SourceSettings(input=str(path)), ColumnSettings())
+    before = frame.select("id").rdd.glom().collect()
+    settings.set("spark.default.parallelism", "5")
+    try:
+        assert frame.select("id").rdd.glom().collect() == before
+    finally:
+        settings.remove("spark.default.parallelism")
+
+
+@pytest.mark.parametrize("zone", [None, "UTC"])
+def test_the_nanosecond_timestamps_of_pandas(spark, read, save, zone):
+    moments = [datetime(year, 3, 10, 2, 30, 0, 123457, zone and UTC) for year in (1901, 2024)]
+
+    def saved(name, unit):
+        column = pa.array([*moments, None], pa.timestamp(unit, zone))
+        return save(name, TABLE.drop_columns("id").append_column("Sent at", column))
+
+    def kept(path, **flags):
+        return [row[1:] for row in read(path, keep_columns="sent_at", **flags)]
+
+    nanos, micros = saved("a.parquet", "ns"), saved("b.parquet", "us")
+    try:
+        assert kept(nanos) == kept(micros)
+        assert kept(nanos, where="`Sent at` > '2000-01-01'") == kept(micros)[1:2]
+        with pytest.raises(UserError, match="incompatible data types"):
+            read(nanos, micros)
+    finally:
+        spark.conf.unset("spark.sql.legacy.parquet.nanosAsLong")
 
 
 def test_bags_of_words(read, save):

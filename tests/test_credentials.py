@@ -1,6 +1,6 @@
 import pytest
 
-from lda_spark.corpus.sources import without_credentials
+from lda_spark.credentials import without_credentials
 
 
 @pytest.mark.parametrize(
