@@ -3,7 +3,7 @@ BIN := .venv/bin
 # What the cluster's nodes run, for `make dist`. By default, what this machine does.
 NODE_PYTHON ?= $(shell $(BIN)/python -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 NODE_PLATFORM ?=
-CORE_SPARK_TESTS := tests/cluster tests/workflows/test_outputs.py tests/corpus/sources/test_reading.py tests/ml/test_estimator.py
+CORE_SPARK_TESTS := tests/cluster tests/sampling tests/text tests/corpus/sources tests/workflows/test_outputs.py tests/ml/test_estimator.py
 
 .PHONY: help install java browser demo test lint bench dist test-integration test-spark35
 
@@ -24,9 +24,11 @@ install: .venv/installed ## Set up .venv
 	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.3,<4' 'apache-airflow-providers-apache-spark>=6.3'
 	touch $@
 
+# A cluster with an old Spark has old libraries too, so these are the oldest that pyproject.toml allows.
 .venv-spark35/installed: pyproject.toml | .venv/installed
 	test -d .venv-spark35 || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-spark35
-	$(BIN)/uv pip install --quiet --python .venv-spark35/bin/python -e '.[demo,dev]' 'pyspark==3.5.*' setuptools
+	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > .venv-spark35/oldest.txt
+	$(BIN)/uv pip install --quiet --python .venv-spark35/bin/python -e '.[demo,dev]' -r .venv-spark35/oldest.txt 'pyspark==3.5.*' setuptools
 	touch $@
 
 java:
@@ -47,7 +49,7 @@ demo: java install ## Train on the State of the Union addresses, and write demo/
 test: java browser install ## Run the tests
 	$(BIN)/pytest -q
 
-test-spark35: java browser .venv-spark35/installed ## Run the same tests on Spark 3.5
+test-spark35: java browser .venv-spark35/installed ## Run the same tests on Spark 3.5 and the oldest libraries
 	.venv-spark35/bin/pytest -q
 
 test-integration: java dist .venv-spark35/installed .venv-airflow/installed ## Test on a cluster, through crashes, on Spark 3.5 and under Airflow

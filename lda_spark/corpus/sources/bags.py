@@ -99,7 +99,11 @@ def _uci_triples(
     if not any(map(str.strip, lines)):
         return np.empty((0, 3), np.int64)
     try:
-        triples = np.loadtxt(lines, np.int64, comments=None, ndmin=2)
+        # Asked for integers, numpy before 2.3 would cut 0.5 down to 0.
+        numbers = np.loadtxt(lines, comments=None, ndmin=2)
+        if not (np.abs(numbers) < 1e18).all() or (numbers != np.rint(numbers)).any():
+            raise ValueError
+        triples = numbers.astype(np.int64)
         document, word, count = triples.T
     except ValueError:
         index = next((i for i, line in enumerate(lines) if not _UCI_LINE.fullmatch(line)), 0)
