@@ -4,13 +4,16 @@ import re
 import shlex
 from importlib import import_module
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jobs import demo_corpus
+from lda_spark import load_model
 from lda_spark.cli.arguments import fields_of
 from lda_spark.cli.main import COMMANDS, main
 from lda_spark.settings.base import flag
 from tests.manual import DOCS
+from tests.themes import THEMES, texts
 
 README = DOCS.parent / "README.md"
 PAGES = [README, *sorted(DOCS.glob("*.md"))]
@@ -33,6 +36,20 @@ def test_the_readme_and_the_tutorial_run(spark, tmp_path, capsys):
                     assert main(shlex.split(line)[1:]) == 0, line
     assert len(pq.read_table(tmp_path / "scores")) == len(pq.read_table(passages))
     assert (tmp_path / "speeches.html").exists()
+
+
+def test_the_nightly_commands_run(spark, tmp_path):
+    for day in (1, 2):
+        folder = tmp_path / f"docs/day=2026-03-0{day}"
+        folder.mkdir(parents=True)
+        pq.write_table(pa.table({"text": texts(THEMES, 60, seed=day)}), folder / "a.parquet")
+    text = (DOCS / "scheduling.md").read_text().replace("\\\n", "").replace("&&", "")
+    for code in re.findall(r"^```sh\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        for line in re.sub(r" (docs|models|scores)/", rf" {tmp_path}/\1/", code).splitlines():
+            assert main(shlex.split(line)[1:]) == 0, line
+    published = load_model(tmp_path / "models/current.json")
+    assert published.facts["last_batch_id"] == "2026-03-02"
+    assert set(pq.read_table(tmp_path / "scores")["model_id"].to_pylist()) == {published.model_id}
 
 
 def test_every_flag_is_in_the_manual():
