@@ -17,7 +17,7 @@ from lda_spark.errors import UserError
 from lda_spark.model.doc_topics import doc_topics_columns, leading_topics, value_names
 from lda_spark.model.intervals import CAVEAT
 from lda_spark.model.model import Model
-from lda_spark.model.perplexity import WEIGHTS_PER_BATCH
+from lda_spark.model.perplexity import documents_at_once
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.settings.output import DocTopicsSettings
@@ -73,7 +73,7 @@ def _score(
     typical: TypicalDocuments | None,
     batches: Iterable[pa.RecordBatch],
 ) -> Iterator[pa.RecordBatch]:
-    most = max(1, WEIGHTS_PER_BATCH // len(topics))
+    most = documents_at_once(topics)
     for batch in in_slices(batches):
         candidates = []
         for start in range(0, len(batch), most):

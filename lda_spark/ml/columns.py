@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.functions import pandas_udf
 
 from lda_spark.corpus.vectors import VECTOR, bags_of_vectors, vector_fields
-from lda_spark.model.perplexity import WEIGHTS_PER_BATCH, completion_by_document
+from lda_spark.model.perplexity import completion_by_document, documents_at_once
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights
@@ -52,7 +52,7 @@ def held_out_scores(vector: Column, topics: Topics) -> Column:
 
 def _computed(vector: Column, topics: Topics, compute: Callable[[Bags], Any], kind: str) -> Column:
     def over_batches(batches: Iterator[pd.DataFrame]) -> Iterator[pd.Series]:
-        most = max(1, WEIGHTS_PER_BATCH // len(topics))
+        most = documents_at_once(topics)
         for batch in batches:
             vectors = pa.RecordBatch.from_pandas(batch, VECTOR, preserve_index=False, nthreads=1)
             for first in range(0, len(vectors), most):

@@ -72,13 +72,11 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         """`topic`, `termIndices` and `termWeights`, the most probable words first."""
         if maxTermsPerTopic < 1:
             raise UserError("maxTermsPerTopic must be at least 1.")
-        starts, ranked, ranked_counts = self._topics.ranked
         terms, indices, weights = min(maxTermsPerTopic, self.vocabSize()), [], []
-        for topic in range(len(self._topics)):
-            cells = slice(starts[topic], min(starts[topic] + terms, starts[topic + 1]))
-            unseen = np.setdiff1d(np.arange(terms), ranked[cells])[: terms - len(ranked[cells])]
-            counts = np.append(ranked_counts[cells], np.zeros(len(unseen)))
-            indices.append(np.append(ranked[cells], unseen).astype(np.int32))
+        for topic, (words, counts) in enumerate(self._topics.tops(terms)):
+            unseen = np.setdiff1d(np.arange(terms), words)[: terms - len(words)]
+            counts = np.append(counts, np.zeros(len(unseen)))
+            indices.append(np.append(words, unseen).astype(np.int32))
             weights.append(self._topics.probabilities(counts, np.array(topic)))
         numbers = np.arange(len(indices), dtype=np.int32)
         table = pa.table({"topic": numbers, "termIndices": indices, "termWeights": weights})

@@ -9,14 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from lda_spark.model.model import Model
-from lda_spark.sampling.layout import Array, offsets_of
+from lda_spark.model.similarity import SIMILARITY_WORDS, TopWordCounts, similarity_rows
+from lda_spark.sampling.layout import Array
 
 TOP_WORDS = 10
 ALIKE = 0.35
 """The least similarity at which two topics are taken for the same theme."""
 
-_PROFILE_WORDS = 100
-_STEPS = 2**20
 _WORDS = pa.list_(pa.string())
 
 ORIGINS_SCHEMA = pa.schema(
@@ -56,24 +55,13 @@ class Profile:
     def top_words_not_in(self, other: Self) -> list[str]:
         return [word for word in self.top if word not in other.top]
 
-    def roots(self) -> Array:
-        """Whole numbers, so that a match never hangs on a CPU's rounding."""
-        return np.array(np.rint(np.sqrt(self.weights) * _STEPS), np.int64)
-
     def similarity(self, other: Self) -> float:
-        """The Bhattacharyya coefficient: 1 for equal weights, 0 for no word in common."""
-        theirs = dict(zip(other.words, other.weights, strict=True))
-        pairs = zip(self.words, self.weights, strict=True)
-        return round(
-            math.fsum(math.sqrt(weight * theirs.get(word, 0)) for word, weight in pairs), 6
-        )
+        return round(similarities([self], [other]).item(), 6)  # type: ignore[no-any-return]
 
 
 def profiles(model: Model) -> list[Profile]:
-    starts, _, counts = model.topics.ranked
     found = []
-    for topic, ids in enumerate(model.topics.top_word_ids(_PROFILE_WORDS)):
-        top = counts[starts[topic] : starts[topic] + len(ids)]
+    for topic, (ids, top) in enumerate(model.topics.tops(SIMILARITY_WORDS)):
         words = [model.vocabulary.words[i] for i in ids]
         found.append(Profile(model.names.get(topic), words, (top / math.fsum(top)).tolist()))
     return found
@@ -90,17 +78,14 @@ def origins(model: Model) -> list[Profile]:
 
 
 def similarities(first: Sequence[Profile], second: Sequence[Profile]) -> Array:
-    """[first, second]: `Profile.similarity` for every pair, to six digits."""
-    from scipy import sparse  # Slow to import, and `update` does without.
-
+    """[first, second]."""
     ids: dict[str, int] = {}
-    both = [*first, *second]
-    columns = [ids.setdefault(word, len(ids)) for profile in both for word in profile.words]
-    offsets = offsets_of(np.array([len(profile.words) for profile in both]))
-    values = np.concatenate([profile.roots() for profile in both])
-    roots = sparse.csr_array((values, columns, offsets), (len(both), len(ids)))
-    products: Array = (roots[: len(first)] @ roots[len(first) :].T).toarray()
-    return products / _STEPS**2
+
+    def numbered(profile: Profile) -> TopWordCounts:
+        words = [ids.setdefault(word, len(ids)) for word in profile.words]
+        return np.array(words, np.int64), np.array(profile.weights)
+
+    return np.array(list(similarity_rows(list(map(numbered, first)), list(map(numbered, second)))))
 
 
 def change_tables(parent: Model, model: Model, sources: Mapping[int, int]) -> dict[str, pa.Table]:

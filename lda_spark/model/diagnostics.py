@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow as pa
 
 from lda_spark.model.coherence import COHERENCE_WORDS, Cooccurrence
+from lda_spark.model.similarity import SIMILARITY_WORDS, similarity_rows
 from lda_spark.model.topics import Topics
-from lda_spark.sampling.layout import Array, offsets_of, owners_of, take_runs
+from lda_spark.sampling.layout import Array, offsets_of, owners_of
 
 TOP_WORDS = 20
 EMPTY, NEAR_DUPLICATE = "empty", "near-duplicate"
 
-_SIMILARITY_WORDS = 100
 _DUPLICATE_SIMILARITY = 0.8
 _EMPTY_PART_OF_EVEN_SHARE = 0.05
 
@@ -49,10 +49,9 @@ def exclusivity(topics: Topics) -> Array:
     """The mean over a topic's top words of its phi, as a share of the sum over all topics."""
     offsets, words, probabilities = _top_words(topics, COHERENCE_WORDS)
     distinct, places = np.unique(words, return_inverse=True)
-    counts, unseen = topics.word_topic, topics.probabilities(np.zeros(len(topics)))
-    rows, cells = take_runs(counts.offsets.astype(np.int64), distinct)
-    seen = counts.values[cells] * (unseen / topics.beta)[counts.topics[cells]]
-    everywhere = unseen.sum() + np.bincount(owners_of(rows), seen, len(distinct))
+    counts, unseen = topics.word_topic.take(distinct), topics.probabilities(np.zeros(len(topics)))
+    seen = counts.values * (unseen / topics.beta)[counts.topics]
+    everywhere = unseen.sum() + np.bincount(owners_of(counts.offsets), seen, len(distinct))
     sums = np.bincount(owners_of(offsets), probabilities / everywhere[places], len(topics))
     with np.errstate(invalid="ignore"):
         return sums / np.diff(offsets)
@@ -71,34 +70,19 @@ def corpus_distance(topics: Topics) -> Array:
 
 
 def nearest_topics(topics: Topics, is_candidate: Array) -> tuple[Array, Array]:
-    """Each topic's most similar other, and their similarity, from 0 to 1.
-
-    That is the Bhattacharyya coefficient of their top words. Topics that share none cost nothing.
-    """
-    offsets, words, counts = _top_counts(topics, _SIMILARITY_WORDS)
-    owners = owners_of(offsets)
-    roots = np.sqrt(counts / np.bincount(owners, counts)[owners])
-    by_word, word_offsets = np.argsort(words, kind="stable"), offsets_of(np.bincount(words))
-    owners_by_word, roots_by_word = owners[by_word], (roots * is_candidate[owners])[by_word]
+    """Each topic's most similar other among the candidates, and their similarity."""
+    tops = topics.tops(SIMILARITY_WORDS)
     nearest, similarity = np.zeros(len(topics), np.int32), np.zeros(len(topics))
-    for topic in range(len(topics)):
-        own = slice(offsets[topic], offsets[topic + 1])
-        runs, cells = take_runs(word_offsets, words[own])
-        products = np.repeat(roots[own], np.diff(runs)) * roots_by_word[cells]
-        sums = np.bincount(owners_by_word[cells], products, len(topics))
-        sums[topic] = 0
-        nearest[topic], similarity[topic] = sums.argmax(), min(sums.max(), 1)
+    for topic, row in enumerate(similarity_rows(tops, tops)):
+        row *= is_candidate
+        row[topic] = 0
+        nearest[topic], similarity[topic] = row.argmax(), row.max()
     return nearest, similarity
 
 
 def _top_words(topics: Topics, count: int) -> tuple[Array, Array, Array]:
     """Offsets by topic, word ids and their probabilities."""
-    offsets, words, counts = _top_counts(topics, count)
-    return offsets, words, topics.probabilities(counts, owners_of(offsets))
-
-
-def _top_counts(topics: Topics, count: int) -> tuple[Array, Array, Array]:
-    starts, words, counts = topics.ranked
-    offsets = offsets_of(np.minimum(np.diff(starts), count))
-    cells = np.arange(offsets[-1]) + (starts - offsets)[owners_of(offsets)]
-    return offsets, words[cells], counts[cells]
+    words, counts = zip(*topics.tops(count), strict=True)
+    offsets = offsets_of(np.array(list(map(len, words))))
+    probabilities = topics.probabilities(np.concatenate(counts), owners_of(offsets))
+    return offsets, np.concatenate(words), probabilities

@@ -1,6 +1,7 @@
-"""Topics as lines for a terminal. Importing this is quick."""
+"""A run's summary and its topics, as lines for a terminal. Importing this is quick."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -13,6 +14,15 @@ _SCORES = (
     ("perplexity", "held-out perplexity {:,.1f}"),
     ("unknown_token_share", "unknown held-out tokens {:.1%}"),
 )
+
+log = logging.getLogger(__name__)
+
+
+def with_warnings(facts: Mapping[str, Any], warnings: Sequence[str]) -> dict[str, Any]:
+    """The facts with further warnings for the summary. Python's callers get them in the log."""
+    for warning in warnings:
+        log.warning("%s", warning, extra={"in_summary": True})
+    return {**facts, "warnings": [*facts["warnings"], *warnings]}
 
 
 def summarise(facts: Mapping[str, Any]) -> str:

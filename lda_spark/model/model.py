@@ -73,10 +73,9 @@ class Model:
             raise UserError(
                 f"top_words needs a topic from 0 to {len(self.topics) - 1} and a count from 0 up."
             )
-        starts, words, counts = self.topics.ranked
-        cells = slice(starts[topic], min(int(starts[topic]) + count, starts[topic + 1]))
-        probabilities = self.topics.probabilities(counts[cells], np.array(topic)).tolist()
-        spellings = (self.vocabulary.words[word] for word in words[cells])
+        words, counts = self.topics.top(topic, count)
+        probabilities = self.topics.probabilities(counts, np.array(topic)).tolist()
+        spellings = (self.vocabulary.words[word] for word in words)
         return list(zip(spellings, probabilities, strict=True))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lda_spark.model.priors import portable_log
+from lda_spark.model.portable import portable_log
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights, token_probabilities
@@ -44,6 +44,11 @@ class LogScore:
         return math.exp(-self.log_likelihood / self.tokens) if self.tokens else None
 
 
+def documents_at_once(topics: Topics) -> int:
+    """How many documents' weights to hold in memory."""
+    return max(1, WEIGHTS_PER_BATCH // len(topics))
+
+
 def completion(bags: Bags, topics: Topics) -> LogScore:
     """Document completion: weights from one half of each document, the score from the other."""
     return sum((_predict(*halves(part), topics) for part in _parts(bags, topics)), LogScore())
@@ -77,6 +82,6 @@ def _predict(seen: Bags, scored: Bags, topics: Topics) -> LogScore:
 
 
 def _parts(bags: Bags, topics: Topics) -> Iterator[Bags]:
-    documents, most = np.flatnonzero(bags.lengths), max(1, WEIGHTS_PER_BATCH // len(topics))
+    documents, most = np.flatnonzero(bags.lengths), documents_at_once(topics)
     for start in range(0, len(documents), most):
         yield bags.take(documents[start : start + most])

@@ -6,8 +6,7 @@ import numpy as np
 
 from lda_spark.model.model import Model
 from lda_spark.model.topics import Topics
-from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array, take_runs
+from lda_spark.sampling.layout import Array
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,4 @@ class SharedWords:
 
 
 def _only(topics: Topics, words: Array) -> Topics:
-    counts = topics.word_topic
-    offsets, cells = take_runs(counts.offsets.astype(np.int64), words)
-    rows = Counts(offsets.astype(np.uint32), counts.topics[cells], counts.values[cells])
-    return Topics(rows, topics.alpha, topics.beta)
+    return Topics(topics.word_topic.take(words), topics.alpha, topics.beta)

@@ -58,7 +58,14 @@ class Topics:
             cells[:] = cells[np.argsort(-counts[cells], kind="stable")]
         return starts, owners_of(offsets, np.int32)[order], counts[order]
 
+    def top(self, topic: int, count: int) -> tuple[Array, Array]:
+        """The ids and counts of its top words. A topic that has fewer gets those that it has."""
+        starts, words, counts = self.ranked
+        cells = slice(starts[topic], starts[topic + 1])
+        return words[cells][:count], counts[cells][:count]
+
+    def tops(self, count: int) -> list[tuple[Array, Array]]:
+        return [self.top(topic, count) for topic in range(len(self))]
+
     def top_word_ids(self, count: int) -> list[Array]:
-        """Per topic. A topic that has fewer words gets those that it has."""
-        starts, words, _ = self.ranked
-        return [words[starts[k] : min(starts[k] + count, starts[k + 1])] for k in range(len(self))]
+        return [words for words, _ in self.tops(count)]

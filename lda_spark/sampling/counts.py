@@ -50,6 +50,10 @@ class Counts(NamedTuple):
         offsets = self.offsets[start : end + 1] - self.offsets[start]
         return Counts(offsets, self.topics[cells], self.values[cells])
 
+    def take(self, words: Array) -> "Counts":
+        offsets, cells = take_runs(self.offsets.astype(np.int64), words)
+        return Counts(offsets.astype(np.uint32), self.topics[cells], self.values[cells])
+
     def relabelled(self, labels: Array) -> "Counts":
         """With topic k counted as topic `labels[k]`."""
         renamed = self._replace(topics=labels.astype(np.uint16)[self.topics])
@@ -61,9 +65,8 @@ class Counts(NamedTuple):
 
     def dense(self, words: Array, topics: int) -> Array:
         """These words' rows, as float64 [words, topics]."""
-        offsets, cells = take_runs(self.offsets.astype(np.int64), words)
-        rows = np.zeros((len(words), topics))
-        rows[owners_of(offsets), self.topics[cells]] = self.values[cells]
+        taken, rows = self.take(words), np.zeros((len(words), topics))
+        rows[owners_of(taken.offsets), taken.topics] = taken.values
         return rows
 
     def packed(self) -> "PackedCounts":

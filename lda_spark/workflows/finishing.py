@@ -1,6 +1,5 @@
 """From fitted topics to a finished model: its doc_topics, its scores and its description."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -20,6 +19,7 @@ from lda_spark.corpus.typical import TypicalDocuments
 from lda_spark.model.coherence import TopWords
 from lda_spark.model.diagnostics import EMPTY, NEAR_DUPLICATE, describe_topics
 from lda_spark.model.intervals import with_word_intervals
+from lda_spark.model.listing import with_warnings
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
@@ -33,8 +33,6 @@ from lda_spark.workflows.outputs import stage_frame
 
 _TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC = 10_000, 20
 _TOPICS_NAMED = 10
-
-log = logging.getLogger(__name__)
 
 
 def finish(
@@ -66,9 +64,7 @@ def finish(
     scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}
     scores |= sums["words"].summary() | (sums["held_out"].summary() if "held_out" in sums else {})
     warnings = list(_warnings(topics, history, corpus.size.tokens))
-    for warning in warnings:
-        log.warning("%s", warning, extra={"in_summary": True})
-    facts = {**model.facts, "scores": scores, "warnings": [*model.facts["warnings"], *warnings]}
+    facts = with_warnings({**model.facts, "scores": scores}, warnings)
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
     return learned.recorded_in(
         replace(model, tables={**model.tables, "topics": topics}, facts=facts)

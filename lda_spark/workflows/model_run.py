@@ -14,6 +14,7 @@ from lda_spark.cluster.sums import total
 from lda_spark.corpus.documents import Documents, select_documents
 from lda_spark.corpus.prepare import Corpus, Reading
 from lda_spark.model.lineage import Ledger, descent
+from lda_spark.model.listing import with_warnings
 from lda_spark.model.marks import with_marks
 from lda_spark.model.model import Model
 from lda_spark.sampling.counts import Counts, add_counts
@@ -96,8 +97,7 @@ class ModelRun:
 
     def fit(self, corpus: Corpus, plan: Plan, seeds: Seeds) -> Model:
         """A model of this corpus and the seed words alone, whatever prior the plan has."""
-        for warning in seeds.warnings:
-            log.warning("%s", warning, extra={"in_summary": True})
+        facts = with_warnings(self.facts(corpus.reading), seeds.warnings)
         prior = seeds.prior(corpus.vocabulary, corpus.word_counts, plan.topics)
         if prior is not None:
             near = total(
@@ -106,12 +106,11 @@ class ModelRun:
             )
             plan = steered(plan, prior, near, corpus.word_counts)
         fitted = fit_corpus(corpus, plan, self.settings, self.output, self.phases)
-        facts = self.facts(corpus.reading) | {
+        facts |= {
             "documents": corpus.documents,
             "tokens": corpus.size.tokens,
             "kernel": plan.kernel,
             "seeds": {str(topic): words for topic, words in seeds.words.items()},
-            "warnings": list(seeds.warnings),
         }
         topics, tables = with_prior(fitted.topics, prior), {"history": fitted.history}
         return Model(topics, corpus.vocabulary, tables, facts, seeds.names)
@@ -119,12 +118,10 @@ class ModelRun:
     def save(self, model: Model) -> Model:
         """The finished model, marked with its names, changes and descent."""
         model, warnings = with_marks(model)
-        for warning in warnings:
-            log.warning("%s", warning, extra={"in_summary": True})
         self.phases.end("scoring")
-        facts = descent(model, self.parent.model if self.parent else None)
-        facts |= {"warnings": [*model.facts["warnings"], *warnings]}
-        model = replace(model, facts={**model.facts, **facts, "seconds": self.phases.rounded()})
+        facts = with_warnings(model.facts, warnings)
+        facts |= descent(model, self.parent.model if self.parent else None)
+        model = replace(model, facts=facts | {"seconds": self.phases.rounded()})
         if self.output:
             write_model(model, self.output)
         return model
