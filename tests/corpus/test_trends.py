@@ -57,3 +57,10 @@ def test_no_documents_and_columns_without_labels(spark):
     assert trend_of(doc_topics(spark, "array(id)")) is None
     with pytest.raises(UserError, match="is array"):
         trend_of(doc_topics(spark, "array(id)"), is_asked_for=True)
+
+
+def test_a_session_may_reserve_the_keywords_of_standard_sql(spark):
+    strict = spark.newSession()
+    strict.conf.set("spark.sql.ansi.enabled", "true")
+    strict.conf.set("spark.sql.ansi.enforceReservedKeywords", "true")
+    assert trend_of(doc_topics(strict, "20240301 + id % 5")).step == "day"
