@@ -68,7 +68,7 @@ def sum_by(doc_topics: DataFrame, column: str, topics: int, *, is_asked_for: boo
 def _profile(values: DataFrame) -> Row:
     parsed = values.selectExpr("*", f"{_NUMBER} as number", f"{_TIME} as moment")
     return parsed.selectExpr(
-        "count(*) as distinct",
+        "count(*) as different",
         "coalesce(sum(documents), 0) as documents",
         "max(length(value)) as longest",
         "sum(if(number is null, 0, documents)) as numbers",
@@ -99,7 +99,7 @@ def _numbers(profile: Row) -> _Steps | None:
     if profile.low == profile.high or profile.numbers < _LEAST_PARSED * profile.documents:
         return None
     are_years = profile.is_whole and int(profile.low) in _YEARS and int(profile.high) in _YEARS
-    if profile.distinct <= MOST_GROUPS and not are_years:
+    if profile.different <= MOST_GROUPS and not are_years:
         return None
     span = profile.high - profile.low
     return _ranges(F.expr(_NUMBER), span, profile.is_whole, "year" if are_years else "")
@@ -119,7 +119,7 @@ def _ranges(number: Column, span: float, is_whole: bool, unit: str) -> _Steps:
 
 def _are_labels(profile: Row) -> bool:
     most = min(MOST_GROUPS, profile.documents // 2)
-    return bool(2 <= profile.distinct <= most and profile.longest <= _LONGEST_LABEL)
+    return bool(2 <= profile.different <= most and profile.longest <= _LONGEST_LABEL)
 
 
 def _groups(values: DataFrame, profile: Row) -> _Steps:
@@ -131,7 +131,7 @@ def _groups(values: DataFrame, profile: Row) -> _Steps:
     place = F.call_function("array_position", listed, F.col("value"))
     key = F.when(place > 0, place - 1).when(place == 0, len(names)).otherwise(len(names) + 1)
     labels = [name[:_LONGEST_LABEL] + "…" * (len(name) > _LONGEST_LABEL) for name in names]
-    labels += [f"({profile.distinct - len(names):,} more)", "(no value)"]
+    labels += [f"({profile.different - len(names):,} more)", "(no value)"]
     return _Steps(key, labels.__getitem__)
 
 

@@ -13,14 +13,15 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,32}[mK]")
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 # A tag's attributes must hold a "=", so that "x<y and z>w" stays text. No part may run past the
 # next opening of its own kind, which keeps the search linear when nothing is closed.
-_MARKUP = re.compile(
+# Before Python 3.11.5, as in Debian 12, `re` gets possessive groups wrong.
+_MARKUP = regex.compile(
     r"""<(?:
         (script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1\s*>
       | !--(?:[^<-]++|-(?!->)|<(?!!--))*+-->
       | (?:!doctype|\?xml)[^<>]*+>
       | /?[a-z][a-z0-9]*+(?:[:-][a-z0-9]++)*+(?:\s[\w\s:-]*+=[^<>]*+|\s*+/?)>
     )""",
-    re.VERBOSE | re.IGNORECASE,
+    regex.VERBOSE | regex.IGNORECASE,
 )
 _WRAP = regex.compile(rf"[ \t]?\n(?<=[{UNSPACED}][ \t]?\n)(?=[{UNSPACED}])")
 _INVISIBLE = regex.compile(r"[[\p{Default_Ignorable_Code_Point}\u0640]--\u200b]", regex.V1)

@@ -90,6 +90,17 @@ def test_a_band_opens_its_topic(page):
     expect(page.locator("h1 .badge")).to_have_text(topic)
 
 
+def test_enter_right_after_the_last_letter_reaches_that_words_topic(page):
+    page.locator("#search").evaluate("""search => new Promise(shown => {
+        addEventListener("hashchange", () => shown());
+        search.focus();
+        search.value = "harbour";
+        search.dispatchEvent(new Event("input"));
+        search.form.requestSubmit();
+    })""")
+    expect(card(page, "Topics of “harbour”").locator("a.topic").first).to_be_focused()
+
+
 def test_a_topic_by_keyboard_alone(page):
     page.keyboard.press("/")
     page.keyboard.type("HARB")

@@ -13,7 +13,7 @@ from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
 _LINES_AT_ONCE = 100_000
 _MOST_EMPTY_DOCUMENTS = 10_000_000
-_LDAC_LINE = re.compile(r"\s*+[0-9]{1,18}+(?:\s++[0-9]{1,18}+:[0-9]{1,18}+)*+\s*+", re.ASCII)
+_LDAC_LINE = re.compile(r"\s*+[0-9]{1,18}+(?:\s++[0-9]{1,18}+:[0-9]{1,18}+)*\s*+", re.ASCII)
 _UCI_LINE = re.compile(r"\s*(?:[0-9]{1,18}\s+[0-9]{1,18}\s+[0-9]{1,18}\s*)?")
 _TOO_LONG = f"has more than {MAX_DOCUMENT_LENGTH:,} tokens, the limit for a document"
 

@@ -11,6 +11,7 @@ const [main, nav, search] = ["main", "nav", "#search"].map((selector) =>
   document.querySelector(selector),
 );
 let viewBeforeSearch = "#overview";
+let shownAddress;
 
 function parsedAddress() {
   const [, name, argument] = location.hash.match(/^#(\w+)\/?(.*)/) ?? [];
@@ -22,6 +23,8 @@ function parsedAddress() {
 }
 
 function show() {
+  if (location.hash === shownAddress) return;
+  shownAddress = location.hash;
   const [name, argument] = parsedAddress();
   const focused = document.activeElement;
   const wasInMain = main.contains(focused);
@@ -56,6 +59,8 @@ search.addEventListener("input", searchAsTyped);
 search.addEventListener("compositionend", searchAsTyped);
 search.form.addEventListener("submit", (event) => {
   event.preventDefault();
+  // A quick typist's last letters are still to be shown, which would take the focus away again.
+  show();
   main.querySelector("a.topic")?.focus();
 });
 addEventListener("keydown", (event) => {
