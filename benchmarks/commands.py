@@ -8,6 +8,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import pyarrow.parquet as pq
+from pyspark.sql import SparkSession
+
 import lda_spark
 from benchmarks.processes import run_command
 from benchmarks.stopwatch import Stopwatch
@@ -17,12 +20,20 @@ _START_SPARK = "from lda_spark.cluster.session import *\nwith spark_session(): p
 _UPDATE_SHARE = "abs(hash(id)) % 10 = 0"
 
 
+def shape_like(source: Path, topics: int) -> dict[str, int]:
+    """For `generate`: as many documents as the source has."""
+    documents = len(pq.read_table(source, columns=["id"]))
+    return {"documents": documents, "topics": topics, "words": 30_000, "length": 100}
+
+
 def commands(source: Path, out: Path, topics: int) -> dict[str, list[object]]:
     model, documents = ["--model", out / "model"], ["--input", source]
     (out / "names.txt").write_text("0: First\n")
     choices = ["--topics", f"{topics // 2},{topics}", "--folds=2", "--iterations=50"]
+    shape = [f"--{name}={value}" for name, value in shape_like(source, topics).items()]
     return {
         "--help": [],
+        "train --dry-run": [*documents, "--topics", topics],
         "train": [*documents, "--topics", topics, "--output", out / "model"],
         "topics": model,
         "infer": [*model, *documents, "--output", out / "scores"],
@@ -32,7 +43,11 @@ def commands(source: Path, out: Path, topics: int) -> dict[str, list[object]]:
         "publish": [*model, "--to", out / "pointer.json"],
         "name": [*model, "--names", out / "names.txt"],
         "report": [*model, "--output", out / "report.html"],
-        "export": [*model, "--to=csv", "--output", out / "topics.csv"],
+        "report --input": [source, *model, "--output", out / "excerpts.html"],
+        "export --to csv": [*model, "--output", out / "topics.csv"],
+        "export --to numpy": [*model, "--output", out / "topics.npz"],
+        "export --to pyldavis": [*model, "--output", out / "ldavis.html"],
+        "generate": [*shape, "--output", out / "generated"],
     }
 
 
@@ -42,11 +57,16 @@ def time_commands(source: Path, out: Path, topics: int, only: list[str]) -> None
     print(f"starting and stopping Spark: {clock.seconds:.1f} s", flush=True)
     for name, arguments in commands(source, out, topics).items():
         if name in only or not only:
-            seconds, peaks = run_command(name, *arguments)
+            seconds, peaks = run_command(*name.split(), *arguments)
             print(f"{name}: {seconds:.1f} s, GB {peaks}", flush=True)
         if name == "train":
             manifest = json.loads((out / "model" / "manifest.json").read_text())
             print(f"  {manifest['tokens']:,} tokens, {manifest['seconds']}")
+
+
+def model_table(model: lda_spark.Model, spark: SparkSession) -> None:
+    """The function is lazy, so its largest table is also counted."""
+    lda_spark.model_table(model, "topic_words", spark).count()
 
 
 def time_functions(source: Path, out: Path, topics: int) -> None:
@@ -61,6 +81,7 @@ def time_functions(source: Path, out: Path, topics: int) -> None:
     with spark_session() as spark:
         documents, folder = spark.read.parquet(str(source)), out / "model"
         model = timed(lda_spark.train, documents, topics=topics)
+        timed(lda_spark.dry_run, documents, topics=topics)
         timed(lda_spark.save_model, model, folder)
         timed(lda_spark.load_model, folder)
         timed(lda_spark.infer, model, documents, output=out / "scores")
@@ -70,12 +91,19 @@ def time_functions(source: Path, out: Path, topics: int) -> None:
         timed(lda_spark.publish, folder, out / "pointer.json")
         timed(lda_spark.name_topics, folder, {0: "First"})
         timed(lda_spark.write_report, model, output=out / "report.html")
-        timed(lda_spark.export, model, to="csv", output=out / "topics.csv")
+        timed(lda_spark.write_report, model, documents, output=out / "excerpts.html")
+        for form in ("csv", "numpy", "pyldavis"):
+            timed(lda_spark.export, model, to=form, output=out / form)
+        timed(lda_spark.generate, spark, output=out / "generated", **shape_like(source, topics))
+        timed(model_table, model, spark)
+        timed(
+            model.score, pq.read_table(source)["text" if "text" in documents.columns else "tokens"]
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", type=Path, help="Parquet with id and text")
+    parser.add_argument("source", type=Path, help="Parquet with id, and text or tokens")
     parser.add_argument("topics", type=int)
     parser.add_argument("--only", nargs="+", default=[], help="these commands, train among them")
     parser.add_argument(
