@@ -33,6 +33,7 @@ def locate(path: str, spark: SparkSession) -> Location:
 
 def hadoop_path_of(spark: SparkSession, path: str, options: Mapping[str, str]) -> tuple[Any, Any]:
     """Hadoop's Path, and the session's Configuration with the options added."""
+    require_classic(spark)
     session: Any = spark
     configuration = session._jsparkSession.sessionState().newHadoopConf()
     for key, value in options.items():

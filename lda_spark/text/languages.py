@@ -8,7 +8,14 @@ from lda_spark.text.cleaning import normalise
 from lda_spark.text.stop_lists import COMMONEST, CONTENT_WORDS, ENGLISH, MISSING_WORDS
 
 AUTO = "auto"
-TELLING_WORDS = frozenset(normalise(" ".join(COMMONEST.values())).split())
+
+
+@cache
+def telling_words_of(code: str) -> frozenset[str]:
+    return frozenset(normalise(COMMONEST.get(code, "")).split())
+
+
+TELLING_WORDS = frozenset().union(*map(telling_words_of, COMMONEST))
 """The words whose counts `detect_languages` needs."""
 
 _NAMES = {
@@ -56,11 +63,6 @@ def stop_words_of(code: str) -> frozenset[str]:
     words = frozenset(normalise(listed).split("\n")).difference(content)
     # An entry of several words never matches a token, and its parts may be content words.
     return frozenset(word for word in words if word and " " not in word and not word.isdigit())
-
-
-@cache
-def telling_words_of(code: str) -> frozenset[str]:
-    return frozenset(normalise(COMMONEST.get(code, "")).split())
 
 
 def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:

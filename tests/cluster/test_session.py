@@ -6,6 +6,7 @@ import pytest
 
 from lda_spark import UserError
 from lda_spark.cluster.hadoop import locate
+from lda_spark.corpus.sources import read_word_list
 
 TRAIN = [sys.executable, "-m", "lda_spark", "train", "--input=a", "--output=b", "--topics=2"]
 
@@ -38,3 +39,5 @@ def test_a_connect_session_is_told_what_is_needed():
     session = type("SparkSession", (), {"__module__": "pyspark.sql.connect.session"})()
     with pytest.raises(UserError, match="Run it with spark-submit"):
         locate("model", session)
+    with pytest.raises(UserError, match="Run it with spark-submit"):
+        read_word_list(session, "stop.txt", "--stop-words")
