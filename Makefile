@@ -3,32 +3,35 @@ BIN := .venv/bin
 # What the cluster's nodes run, for `make dist`. By default, what this machine does.
 NODE_PYTHON ?= $(shell $(BIN)/python -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 NODE_PLATFORM ?=
-CORE_SPARK_TESTS := tests/cluster tests/sampling tests/text tests/corpus/sources tests/workflows/test_outputs.py tests/ml/test_estimator.py
+# A Python installation for `make dist` to pack, for nodes that have no Python 3.15.
+INTERPRETER ?=
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: help install java browser demo test lint bench dist test-integration test-spark35
+.PHONY: help install java browser demo test lint bench dist test-integration
 
 help: ## List the targets
 	@grep -E '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 20
 
-install: .venv/installed ## Set up .venv
+install: .venv/installed ## Set up .venv with Spark and the test tools
 
-.venv/installed: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lda-spark needs Python 3.11 or newer: make PYTHON=python3.11")'
-	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -e '.[spark,demo,dev]'
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "lda-spark needs Python 3.15: make PYTHON=python3.15")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/installed-demo: pyproject.toml | $(BIN)/uv
+	$(INSTALL) -e '.[demo]'
+	touch $@
+
+.venv/installed: pyproject.toml | $(BIN)/uv
+	$(INSTALL) -e '.[spark,demo,pyldavis,dev]'
+	$(INSTALL) --no-deps 'pyldavis==3.4.*'
 	touch $@
 
 # Apart from .venv, since Airflow's Spark provider brings pyspark-client, which clashes with pyspark.
-.venv-airflow/installed: | .venv/installed
+.venv-airflow/installed: Makefile | .venv/installed
 	test -d .venv-airflow || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-airflow
-	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.3,<4' 'apache-airflow-providers-apache-spark>=6.3'
-	touch $@
-
-# A cluster with an old Spark has old libraries too, so these are the oldest that pyproject.toml allows.
-.venv-spark35/installed: pyproject.toml | .venv/installed
-	test -d .venv-spark35 || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-spark35
-	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2.*/p' pyproject.toml > .venv-spark35/oldest.txt
-	$(BIN)/uv pip install --quiet --python .venv-spark35/bin/python -e '.[demo,dev]' -r .venv-spark35/oldest.txt 'pyspark==3.5.*' setuptools
+	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.4,<4' 'apache-airflow-providers-apache-spark>=6.4'
 	touch $@
 
 java:
@@ -41,7 +44,7 @@ browser:
 		{ [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; } || \
 		{ echo "The tests need Chromium. Put chromium on the PATH, or set CHROMIUM to its path or Chrome's." >&2; exit 2; }
 
-demo: java install ## Train on the State of the Union addresses, and write demo/report.html
+demo: .venv/installed-demo ## Train on the State of the Union addresses, and write demo/report.html
 	$(BIN)/python jobs/demo_corpus.py demo/passages.parquet
 	$(BIN)/lda-spark train --input demo/passages.parquet --output demo/model --topics 20 --keep-columns year,president --overwrite
 	$(BIN)/lda-spark report --model demo/model --input demo/passages.parquet --output demo/report.html --title "State of the Union" --overwrite
@@ -49,23 +52,23 @@ demo: java install ## Train on the State of the Union addresses, and write demo/
 test: java browser install ## Run the tests
 	$(BIN)/pytest -q
 
-test-spark35: java browser .venv-spark35/installed ## Run the same tests on Spark 3.5 and the oldest libraries
-	.venv-spark35/bin/pytest -q
-
-test-integration: java dist .venv-spark35/installed .venv-airflow/installed ## Test on a cluster, through crashes, on Spark 3.5 and under Airflow
+test-integration: java dist .venv-airflow/installed ## Test on a cluster, through crashes and under Airflow
 	$(BIN)/pytest -q tests/integration/test_*.py
-	.venv-spark35/bin/pytest -q $(CORE_SPARK_TESTS)
 
-# The archive holds no interpreter and no pyspark: its bin/python starts the node's own Python.
+# The archive holds no pyspark. Without INTERPRETER, its bin/python starts the node's own Python.
 dist: install ## Build the wheel, and dist/environment.tar.gz for spark-submit --archives
+	@[ -z "$(INTERPRETER)" ] || [ -x "$(INTERPRETER)/bin/python$(NODE_PYTHON)" ] || \
+		{ echo "INTERPRETER must be a folder with bin/python$(NODE_PYTHON), such as a conda-forge environment." >&2; exit 2; }
 	rm -rf build/environment dist
 	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir dist
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --python-version $(NODE_PYTHON) $(NODE_PLATFORM:%=--python-platform %) \
-		--target build/environment/packages dist/*.whl setuptools
+		--target build/environment/packages dist/*.whl
 	mkdir build/environment/bin
 	sed 's/@VERSION@/$(NODE_PYTHON)/' conf/python.sh > build/environment/bin/python
 	chmod +x build/environment/bin/python
-	tar -C build/environment --exclude tests --use-compress-program 'gzip -1' -cf dist/environment.tar.gz bin packages
+	[ -z "$(INTERPRETER)" ] || cp -RP "$(INTERPRETER)/." build/environment/interpreter
+	tar -C build/environment --exclude tests --use-compress-program 'gzip -1' -cf dist/environment.tar.gz \
+		bin packages $(if $(INTERPRETER),interpreter)
 
 lint: install ## Check style, types and layers
 	$(BIN)/ruff check .
@@ -74,5 +77,5 @@ lint: install ## Check style, types and layers
 	$(BIN)/lint-imports
 
 bench: java install ## Compare with the peers: make bench CORPORA=folder MALLET_HOME=folder
-	$(BIN)/uv pip install --quiet --python $(BIN)/python -e '.[bench]'
+	$(INSTALL) -e '.[bench]'
 	$(BIN)/python -m benchmarks.compare $(CORPORA)

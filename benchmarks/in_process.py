@@ -35,13 +35,13 @@ class Batch:
     tokens: Tokenised
 
     @staticmethod
-    def of(texts: pa.ChunkedArray) -> "Batch":
+    def of(texts: pa.ChunkedArray) -> Batch:
         return Batch(Tokenised.of(tokenize(texts, RECIPE), 0))
 
     def __len__(self) -> int:
         return len(self.tokens.bags)
 
-    def take(self, documents) -> "Batch":
+    def take(self, documents) -> Batch:
         return Batch(replace(self.tokens, bags=self.tokens.bags.take(documents), drops={}))
 
     def counts(self) -> pa.Table:

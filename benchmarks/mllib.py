@@ -48,7 +48,7 @@ def run_mllib_online(trial: Trial) -> Progress:
     return _run(trial, MLLIB, {"optimizer": "online"} | ({} if trial.defaults else priors))
 
 
-def in_new_process(function: Callable[..., Result], *arguments: Any) -> Result:
+def in_new_process[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """A process starts one JVM in its life, so a Spark with other flags needs another."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

@@ -18,7 +18,7 @@ class Topics:
     alpha: np.ndarray | float
 
     @staticmethod
-    def from_counts(word_topic: np.ndarray, alpha: np.ndarray | float, beta: float) -> "Topics":
+    def from_counts(word_topic: np.ndarray, alpha: np.ndarray | float, beta: float) -> Topics:
         smoothed = word_topic.astype(np.float32) + np.float32(beta)
         return Topics(smoothed / smoothed.sum(axis=0, dtype=np.float64).astype(np.float32), alpha)
 

@@ -1,7 +1,5 @@
 """What the commands that read documents share."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

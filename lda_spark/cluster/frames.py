@@ -1,9 +1,7 @@
 """Between DataFrames and Arrow, on any Spark version."""
 
-import inspect
 import pickle
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 import pyarrow as pa
 from pyspark import RDD
@@ -13,20 +11,15 @@ from pyspark.sql.types import StructField, StructType
 
 from lda_spark.store.tables import parquet_bytes, parquet_table
 
-Item = TypeVar("Item")
-
 _ROWS_PER_PART = 500_000
 
 
 def arrow_schema(schema: StructType) -> pa.Schema:
     """A `TypeError` if Spark can't pass some column to Python."""
-    # Newer versions must be told the zone that older ones assume.
-    if "timezone" in inspect.signature(to_arrow_schema).parameters:
-        return to_arrow_schema(schema, timezone="UTC")
-    return to_arrow_schema(schema)
+    return to_arrow_schema(schema, timezone="UTC")
 
 
-def map_batches(
+def map_batches[Item](
     frame: DataFrame, produce: Callable[[Iterable[pa.RecordBatch]], Iterable[Item]]
 ) -> RDD[Item]:
     """The objects that `produce` makes of each partition's Arrow batches."""

@@ -24,7 +24,7 @@ class Placement:
     """The first key of each shard but the first."""
 
     @staticmethod
-    def balanced(bags: RDD[Bags], shards: int) -> "Placement":
+    def balanced(bags: RDD[Bags], shards: int) -> Placement:
         bits = min((shards * _BUCKETS_PER_SHARD).bit_length(), _MAX_BUCKET_BITS)
         running = np.cumsum(total(bags.map(partial(_tokens_by_bucket, bits))))
         buckets = np.searchsorted(running, np.arange(1, shards) * (running[-1] / shards))

@@ -22,7 +22,7 @@ class Resources:
     python_per_task: int
 
     @staticmethod
-    def of(spark: SparkSession) -> "Resources":
+    def of(spark: SparkSession) -> Resources:
         context: Any = spark.sparkContext
         conf = context._jsc.getConf()
         is_local = context.master.partition("[")[0] == "local"

@@ -26,7 +26,7 @@ from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store import assignments
 from lda_spark.store.locations import Location
-from lda_spark.training.shards import ShardsLostError, Sum
+from lda_spark.training.shards import ShardsLostError, Summable
 
 _MAX_SHARDS_FOR_DRIVER = 8
 _MAX_CELLS_FOR_DRIVER = 40_000_000
@@ -63,7 +63,7 @@ class SparkShards:
         inner = np.searchsorted(running, np.arange(1, slices) * cells // slices)
         self._cuts = [0, *inner.tolist(), len(word_cells)]
 
-    def __enter__(self) -> "SparkShards":
+    def __enter__(self) -> SparkShards:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -86,7 +86,7 @@ class SparkShards:
             self._broadcasts.pop(0).destroy()
         return change
 
-    def total(self, measure: Callable[[Block, Array], Sum]) -> Sum:
+    def total[Sum: Summable](self, measure: Callable[[Block, Array], Sum]) -> Sum:
         shared = self._context.broadcast(measure)
         try:
             with _noticing_losses():

@@ -2,16 +2,13 @@
 
 import operator
 from collections.abc import Callable
-from typing import TypeVar
 
 from pyspark import RDD
-
-Item = TypeVar("Item")
 
 _FAN_IN = 32
 
 
-def total(
+def total[Item](
     rdd: RDD[Item], add: Callable[[Item, Item], Item] = operator.add, zero: Item | None = None
 ) -> Item:
     """`add` must not depend on order: keep to integers. An RDD that may be empty needs `zero`."""

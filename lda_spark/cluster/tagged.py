@@ -25,9 +25,7 @@ class Tagged:
     """A JavaPairRDD of tag and bytes."""
 
     @staticmethod
-    def of(
-        rdd: RDD[Any], produce: Callable[[Iterator[Any]], Iterable[tuple[int, Any]]]
-    ) -> "Tagged":
+    def of(rdd: RDD[Any], produce: Callable[[Iterator[Any]], Iterable[tuple[int, Any]]]) -> Tagged:
         """The (tag, item) pairs that `produce` makes of each partition."""
 
         def encode(items: Iterable[Any]) -> Iterator[bytes]:
@@ -43,23 +41,23 @@ class Tagged:
     def items(self) -> RDD[Any]:
         return RDD(self.pairs.values(), self.context, CPickleSerializer())
 
-    def only(self, wanted: range, tags: int) -> "Tagged":
+    def only(self, wanted: range, tags: int) -> Tagged:
         """`tags` is how many there are, counting from 0."""
         fractions = {_LONG + tag: float(tag in wanted) for tag in range(tags)}
         return Tagged(self.context, self.pairs.sampleByKey(False, fractions, 0))
 
-    def shuffled(self, partitions: int) -> "Tagged":
+    def shuffled(self, partitions: int) -> Tagged:
         """With tag t in partition t modulo `partitions`."""
         jvm: Any = self.context._jvm
         return Tagged(self.context, self.pairs.partitionBy(jvm.PythonPartitioner(partitions, 0)))
 
-    def kept(self) -> "Tagged":
+    def kept(self) -> Tagged:
         """In memory, and on the executor's disk where that is full."""
         jvm: Any = self.context._jvm
         self.pairs.persist(jvm.org.apache.spark.storage.StorageLevel.MEMORY_AND_DISK())
         return self
 
-    def checkpointed(self, tags: int) -> "Tagged":
+    def checkpointed(self, tags: int) -> Tagged:
         """Kept, and cut from its lineage once computed. It then dies with its executor."""
         # A filter's RDD lets go of its parent at a checkpoint, which a PairwiseRDD never does.
         cut = self.only(range(tags), tags).kept()

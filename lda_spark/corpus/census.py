@@ -35,7 +35,7 @@ class Census:
     telling: Counter[str] = field(default_factory=Counter)
     """Of the words that tell languages apart."""
 
-    def __add__(self, other: "Census") -> "Census":
+    def __add__(self, other: Census) -> Census:
         return Census(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 

@@ -23,15 +23,15 @@ class Learned:
     """By seed, the fraction that every run with that seed kept out."""
 
     @staticmethod
-    def of(training: Bags, selection: Selection) -> "Learned":
+    def of(training: Bags, selection: Selection) -> Learned:
         return Learned(_lowest(training.keys), {selection.seed: selection.holdout})
 
     @staticmethod
-    def by(model: Model) -> "Learned":
+    def by(model: Model) -> Learned:
         keys = model.tables[_TABLE]["key"].to_numpy().view(np.uint64)
         return Learned(keys, {run["seed"]: run["fraction"] for run in model.facts["holdouts"]})
 
-    def __add__(self, other: "Learned") -> "Learned":
+    def __add__(self, other: Learned) -> Learned:
         holdouts = {
             seed: min(self.holdouts.get(seed, 1), other.holdouts.get(seed, 1))
             for seed in sorted(self.holdouts | other.holdouts)
@@ -55,7 +55,7 @@ class Learned:
     def unseen(self, bags: Bags) -> Array:
         """The documents that were certainly not learned."""
         held_out = [Selection(*run).held_out(bags) for run in self.holdouts.items()]
-        return np.all(held_out, axis=0) | (self.can_tell(bags) & ~self.seen(bags))  # type: ignore[no-any-return]
+        return np.all(held_out, axis=0) | (self.can_tell(bags) & ~self.seen(bags))
 
 
 def _lowest(keys: Array) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +19,6 @@ from lda_spark.model.perplexity import LogScore
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.layout import Array
 
-Item = TypeVar("Item")
 Sums = dict[str, Any]
 """Measures by name. Each adds with `+`, exactly and in any order."""
 
@@ -33,7 +32,7 @@ class Prediction:
     unknown: int = 0
 
     @staticmethod
-    def of(score: LogScore, batch: Tokenised, picks: Array, vocabulary: Vocabulary) -> "Prediction":
+    def of(score: LogScore, batch: Tokenised, picks: Array, vocabulary: Vocabulary) -> Prediction:
         """A word that was filtered on purpose is neither known nor unknown."""
         ids = vocabulary.ids_of(batch.words)
         counts = np.bincount(batch.bags.take(picks).words, minlength=len(ids))
@@ -41,7 +40,7 @@ class Prediction:
         known, unknown = counts[ids >= 0].sum(), counts[(ids < 0) & ~is_filtered].sum()
         return Prediction(score, int(known), int(unknown))
 
-    def __add__(self, other: "Prediction") -> "Prediction":
+    def __add__(self, other: Prediction) -> Prediction:
         return Prediction(
             self.score + other.score, self.known + other.known, self.unknown + other.unknown
         )
@@ -56,7 +55,7 @@ class Prediction:
         }
 
 
-def sum_over(batches: RDD[Item], measure: Callable[[Item], Sums]) -> Sums:
+def sum_over[Item](batches: RDD[Item], measure: Callable[[Item], Sums]) -> Sums:
     """`measure` is broadcast, so each worker unpacks the model in it once."""
     shared = batches.context.broadcast(measure)
     try:

@@ -29,7 +29,7 @@ class Selection:
         is_sampled = self._ranks(bags) < self.rank_limit
         return is_sampled & ~self.held_out(bags) & (bags.lengths > 0)
 
-    def limited(self, bags: RDD[Bags], most: int) -> "Selection":
+    def limited(self, bags: RDD[Bags], most: int) -> Selection:
         """With the highest rank limit that leaves at most so many training documents."""
         limit = 0
         for shift in range(_RANK_BITS - _BITS_PER_PASS, -1, -_BITS_PER_PASS):

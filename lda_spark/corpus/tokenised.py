@@ -38,7 +38,7 @@ class Tokenised:
     """The sum of a hash of each row's id, kept columns and content."""
 
     @staticmethod
-    def of(batch: TokenBatch, rows_hash: int) -> "Tokenised":
+    def of(batch: TokenBatch, rows_hash: int) -> Tokenised:
         bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
         return Tokenised(batch.words, bags, batch.drops, batch.stopped, rows_hash)
 

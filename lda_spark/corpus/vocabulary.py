@@ -39,7 +39,7 @@ class Filters:
     size: int
 
     @staticmethod
-    def of(settings: TextSettings, documents: int) -> "Filters":
+    def of(settings: TextSettings, documents: int) -> Filters:
         least = settings.min_df or (1 if documents < 100 else 2 if documents < 2000 else 5)
         fraction = settings.max_df or (1.0 if documents < 100 else 0.5)
         # 0.57 * 100 is a hair under 57.

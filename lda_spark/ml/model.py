@@ -108,7 +108,7 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
     def isDistributed(self) -> bool:
         return False
 
-    def toLocal(self) -> "LDAModel":
+    def toLocal(self) -> LDAModel:
         return self
 
     def getCheckpointFiles(self) -> list[str]:
@@ -118,7 +118,7 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
         return _Writer(self)
 
     @classmethod
-    def read(cls) -> MLReader["LDAModel"]:
+    def read(cls) -> MLReader[LDAModel]:
         return _Reader()
 
     def _log_perplexity_and_tokens(self, dataset: DataFrame) -> tuple[float, float]:

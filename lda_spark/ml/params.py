@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pyspark.ml.clustering import _LDAParams
 from pyspark.ml.param import Param, Params, TypeConverters
 
 from lda_spark.errors import UserError
 from lda_spark.settings.training import USUAL_ALPHA, ModelSettings, RunSettings, SamplerSettings
-
-Stage = TypeVar("Stage", bound=Params)
 
 _WITHOUT_EFFECT = (
     "optimizer",
@@ -24,7 +22,7 @@ _WITHOUT_EFFECT = (
 _PARAMETER_OF_FLAG = {"topics": "k", "alpha": "docConcentration", "beta": "topicConcentration"}
 
 
-def setter(name: str) -> Callable[[Stage, Any], Stage]:
+def setter[Stage: Params](name: str) -> Callable[[Stage, Any], Stage]:
     """The method `setName`. None brings the default back."""
 
     def set_value(self: Stage, value: Any) -> Stage:

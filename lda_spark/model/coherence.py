@@ -12,11 +12,9 @@ from lda_spark.sampling.layout import Array, owners_of, padded
 COHERENCE_WORDS = 10
 
 _EPSILON = 1e-12
-"""Keeps UMass finite for words that never meet. gensim has the same."""
+"""Keeps UMass finite for words that never meet. It is the customary value."""
 
 _MARKS_AT_ONCE = 16_000_000
-_BYTES_OF_UINT16 = np.arange(2**16, dtype=np.uint16).view(np.uint8).reshape(-1, 2)
-_BITS_SET = np.unpackbits(_BYTES_OF_UINT16, axis=1).sum(axis=1, dtype=np.uint8)
 _HIGHER, _LOWER = np.triu_indices(COHERENCE_WORDS, 1)
 
 
@@ -34,7 +32,7 @@ class Cooccurrence:
     sizes: Array
     """How many top words each topic has."""
 
-    def __add__(self, other: "Cooccurrence") -> "Cooccurrence":
+    def __add__(self, other: Cooccurrence) -> Cooccurrence:
         sums = self.singles + other.singles, self.pairs + other.pairs
         return Cooccurrence(self.documents + other.documents, *sums, self.sizes)
 
@@ -79,7 +77,7 @@ class TopWords:
     """[topics, COHERENCE_WORDS], with 0 where a topic has too few words."""
 
     @staticmethod
-    def of(topics: Topics) -> "TopWords":
+    def of(topics: Topics) -> TopWords:
         top = topics.top_word_ids(COHERENCE_WORDS)
         distinct = np.unique(np.concatenate(top))
         rows_of_words = np.zeros(topics.word_topic.words, np.int32)
@@ -94,7 +92,7 @@ class TopWords:
         top = self.rows_of_topics
         singles = np.zeros(top.shape, np.int64)
         pairs = np.zeros((len(top), len(_LOWER)), np.int64)
-        at_once = padded(_MARKS_AT_ONCE // top.size, 16)
+        at_once = padded(_MARKS_AT_ONCE // top.size, 64)
         for first in range(0, len(bags), at_once):
             bits = self._occurrences(bags.offsets[first : first + at_once + 1], bags.words)[top]
             singles += _count_bits(bits)
@@ -104,11 +102,11 @@ class TopWords:
         return Cooccurrence(documents, singles, pairs, np.count_nonzero(top, axis=1))
 
     def _occurrences(self, offsets: Array, words: Array) -> Array:
-        """uint16 [rows, documents / 16]."""
-        marks = np.zeros((self.rows_of_topics.max() + 1, padded(len(offsets) - 1, 16)), bool)
+        """uint64 [rows, documents / 64]."""
+        marks = np.zeros((self.rows_of_topics.max() + 1, padded(len(offsets) - 1, 64)), bool)
         marks[self.rows_of_words[words[offsets[0] : offsets[-1]]], owners_of(offsets)] = True
-        return np.packbits(marks, axis=1).view(np.uint16)
+        return np.packbits(marks, axis=1).view(np.uint64)
 
 
 def _count_bits(bits: Array) -> Array:
-    return _BITS_SET[bits].sum(axis=-1, dtype=np.int64)  # type: ignore[no-any-return]
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)

@@ -24,7 +24,7 @@ class Process:
     cumulative: list[Array]
 
     @staticmethod
-    def draw(settings: GenerateSettings) -> "Process":
+    def draw(settings: GenerateSettings) -> Process:
         """Each topic by stick-breaking, a Dirichlet draw that need not visit every word."""
         concentration = settings.words * settings.beta
         sticks = int(14 * concentration) + 30  # They leave about a millionth, which the last takes.

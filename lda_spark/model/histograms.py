@@ -16,11 +16,11 @@ class Histogram:
     times: Array
 
     @staticmethod
-    def of(values: Array) -> "Histogram":
+    def of(values: Array) -> Histogram:
         distinct, times = np.unique(values, return_counts=True)
         return Histogram(distinct.astype(np.int64), times)
 
-    def __add__(self, other: "Histogram") -> "Histogram":
+    def __add__(self, other: Histogram) -> Histogram:
         values, places = np.unique(np.append(self.values, other.values), return_inverse=True)
         times = np.zeros(len(values), np.int64)
         np.add.at(times, places, np.append(self.times, other.times))
@@ -35,14 +35,14 @@ class DocumentCounts:
     lengths: Histogram
 
     @staticmethod
-    def of(block: Block, assignments: Array) -> "DocumentCounts":
+    def of(block: Block, assignments: Array) -> DocumentCounts:
         wide = np.uint32 if block.documents.dtype == np.uint16 else np.uint64
         documents: Array = block.documents.astype(wide)
         cells, counts = np.unique(documents << 16 | assignments, return_counts=True)
         topics = (cells & 0xFFFF).astype(np.int64)
         return DocumentCounts(Histogram.of(counts << 16 | topics), Histogram.of(block.lengths))
 
-    def __add__(self, other: "DocumentCounts") -> "DocumentCounts":
+    def __add__(self, other: DocumentCounts) -> DocumentCounts:
         return DocumentCounts(self.cells + other.cells, self.lengths + other.lengths)
 
     @property

@@ -41,7 +41,7 @@ class Ledger:
     batches: tuple[Batch, ...] = ()
 
     @staticmethod
-    def of(model: Model) -> "Ledger":
+    def of(model: Model) -> Ledger:
         if "ledger" in model.tables:
             return Ledger(tuple(Batch(**row) for row in model.tables["ledger"].to_pylist()))
         documents = model.facts.get("documents", {}).get("used", 0)

@@ -26,10 +26,10 @@ class LogScore:
     documents: int = 0
 
     @staticmethod
-    def of(probabilities: Array, documents: int) -> "LogScore":
+    def of(probabilities: Array, documents: int) -> LogScore:
         return LogScore(int(_steps(probabilities).sum()), len(probabilities), documents)
 
-    def __add__(self, other: "LogScore") -> "LogScore":
+    def __add__(self, other: LogScore) -> LogScore:
         return LogScore(
             self.steps + other.steps, self.tokens + other.tokens, self.documents + other.documents
         )
@@ -73,7 +73,7 @@ def halves(bags: Bags) -> tuple[Bags, Bags]:
 
 def _steps(probabilities: Array) -> Array:
     logs = portable_log(probabilities.astype(np.float64))
-    return np.rint(logs * _STEPS_PER_NAT).astype(np.int64)  # type: ignore[no-any-return]
+    return np.rint(logs * _STEPS_PER_NAT).astype(np.int64)
 
 
 def _predict(seen: Bags, scored: Bags, topics: Topics) -> LogScore:

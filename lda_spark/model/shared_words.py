@@ -20,7 +20,7 @@ class SharedWords:
     second: Topics
 
     @staticmethod
-    def of(first: Model, second: Model) -> "SharedWords":
+    def of(first: Model, second: Model) -> SharedWords:
         in_second = second.vocabulary.ids_of(first.vocabulary.table["word"])
         is_shared = in_second >= 0
         if not is_shared.any():

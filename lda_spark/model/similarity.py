@@ -34,4 +34,4 @@ def similarity_rows(
 
 
 def _roots(counts: Array) -> Array:
-    return np.rint(np.sqrt(counts / math.fsum(counts)) * _STEPS)  # type: ignore[no-any-return]
+    return np.rint(np.sqrt(counts / math.fsum(counts)) * _STEPS)

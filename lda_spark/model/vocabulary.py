@@ -45,7 +45,7 @@ class Vocabulary:
     def ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self)), strict=True))
 
-    def without_filtered(self) -> "Vocabulary":
+    def without_filtered(self) -> Vocabulary:
         """For tasks that only look words up."""
         return Vocabulary(self.table, FILTERED_SCHEMA.empty_table(), self.recipe)
 

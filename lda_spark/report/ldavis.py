@@ -31,7 +31,10 @@ def ldavis_page(model: Model) -> bytes:
     try:
         import pyLDAvis
     except ModuleNotFoundError:
-        raise UserError("--to pyldavis needs pyLDAvis: pip install 'pyldavis==3.4.*'.") from None
+        raise UserError(
+            "--to pyldavis needs pyLDAvis. Install lda-spark with its `pyldavis` extra, and then "
+            "run: pip install --no-deps 'pyldavis==3.4.*'"
+        ) from None
 
     centres, _ = place_topics(similarity_of(model), model.topics.shares)
     prepared = pyLDAvis.prepare(
@@ -65,4 +68,4 @@ def ldavis_page(model: Model) -> bytes:
 def _smoothed_shares(model: Model) -> Array:
     """pyLDAvis divides by each share, and an empty topic has none."""
     totals = model.topics.totals + 1e-6
-    return totals / totals.sum()  # type: ignore[no-any-return]
+    return totals / totals.sum()

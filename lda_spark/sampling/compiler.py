@@ -4,14 +4,12 @@ import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 
 from lda_spark.sampling.code_cache import CodeCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Unsigned indices spare numba's check for negative ones, and stay unsigned only among their kind.
 ZERO, ONE = np.uint64(0), np.uint64(1)
@@ -21,7 +19,7 @@ ZERO, ONE = np.uint64(0), np.uint64(1)
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code where that is possible."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled.compile = _without_collections()(compiled.compile)
@@ -32,7 +30,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """A named part of a kernel, callable from kernels alone."""
     compiled = numba.njit(inline="always", **_OPTIONS)(function)
     return cast(Function, compiled)

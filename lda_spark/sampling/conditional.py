@@ -31,11 +31,11 @@ class Conditional(NamedTuple):
     def topics(self) -> int:
         return len(self.alpha)
 
-    def in_float32(self) -> "Conditional":
+    def in_float32(self) -> Conditional:
         values = self.word_topic.values.astype(np.float32, copy=False)
         return self._replace(word_topic=self.word_topic._replace(values=values))
 
-    def rows(self) -> "TopicRows":
+    def rows(self) -> TopicRows:
         totals = self.topic_totals + self.word_topic.words * self.beta
         # A topic without tokens is no token's own, so its second value is never used.
         without_own = np.maximum(self.topic_totals - 1, 0) + self.word_topic.words * self.beta

@@ -45,16 +45,16 @@ class Counts(NamedTuple):
     def words(self) -> int:
         return len(self.offsets) - 1
 
-    def rows(self, start: int, end: int) -> "Counts":
+    def rows(self, start: int, end: int) -> Counts:
         cells = slice(self.offsets[start], self.offsets[end])
         offsets = self.offsets[start : end + 1] - self.offsets[start]
         return Counts(offsets, self.topics[cells], self.values[cells])
 
-    def take(self, words: Array) -> "Counts":
+    def take(self, words: Array) -> Counts:
         offsets, cells = take_runs(self.offsets.astype(np.int64), words)
         return Counts(offsets.astype(np.uint32), self.topics[cells], self.values[cells])
 
-    def relabelled(self, labels: Array) -> "Counts":
+    def relabelled(self, labels: Array) -> Counts:
         """With topic k counted as topic `labels[k]`."""
         renamed = self._replace(topics=labels.astype(np.uint16)[self.topics])
         return add_counts([renamed], int(labels.max()) + 1)
@@ -69,20 +69,22 @@ class Counts(NamedTuple):
         rows[owners_of(taken.offsets), taken.topics] = taken.values
         return rows
 
-    def packed(self) -> "PackedCounts":
+    def packed(self) -> PackedCounts:
         values = narrowed(self.values) if self.values.dtype == np.int64 else self.values
         return PackedCounts(narrowed(np.diff(self.offsets)), narrowed(self.topics), values)
 
     @staticmethod
-    def of_cells(words: Array, topics: Array, values: Array, vocabulary_size: int) -> "Counts":
+    def of_cells(words: Array, topics: Array, values: Array, vocabulary_size: int) -> Counts:
         """From distinct cells in any order."""
         order = np.argsort(words.astype(np.int64) << 16 | topics, kind="stable")
         offsets = offsets_of(np.bincount(words, minlength=vocabulary_size)).astype(np.uint32)
         return Counts(offsets, topics[order].astype(np.uint16), values[order])
 
     @staticmethod
-    def empty(words: int) -> "Counts":
-        return Counts(np.zeros(words + 1, np.uint32), *map(np.empty, (0, 0), _TYPES[1:]))
+    def empty(words: int) -> Counts:
+        return Counts(
+            np.zeros(words + 1, np.uint32), *map(np.empty, (0, 0), _TYPES[1:], strict=True)
+        )
 
 
 class PackedCounts(NamedTuple):
@@ -112,13 +114,13 @@ def add_counts(parts: Sequence[Counts], topics: int) -> Counts:
     A part's rows may be unordered or repeat a topic, and a single value stands for all its cells.
     """
     # Passing addresses lets one compiled kernel take any number of parts without copying them.
-    arrays = [list(map(np.ascontiguousarray, part, _TYPES)) for part in parts]
+    arrays = [list(map(np.ascontiguousarray, part, _TYPES, strict=True)) for part in parts]
     table = [[*(array.ctypes.data for array in part), len(part[2]) > 1] for part in arrays]
     words = parts[0].words
     if any(part.words != words for part in parts):
         raise ValueError("The parts are of different vocabularies.")
     room = min(sum(len(part.topics) for part in parts), words * topics)
-    total = Counts(*map(np.empty, (words + 1, room, room), _TYPES))
+    total = Counts(*map(np.empty, (words + 1, room, room), _TYPES, strict=True))
     row = aligned_zeros(padded(topics, SCAN_WIDTH), np.int64)
     _add(np.array(table, np.uint64), row, *total)
     cells = total.offsets[-1]

@@ -49,7 +49,7 @@ class Phi(NamedTuple):
     topics: int
 
     @staticmethod
-    def of(word_topic: Counts, alpha: Array, beta: float) -> "Phi":
+    def of(word_topic: Counts, alpha: Array, beta: float) -> Phi:
         topics, width, words = len(alpha), padded(len(alpha)), word_topic.words
         scale = 1 / (word_topic.topic_totals(topics) + words * beta)
         values = (word_topic.values * scale[word_topic.topics]).astype(np.float32)

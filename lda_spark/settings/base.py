@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, 
 
 from lda_spark.errors import UserError
 
+# Not a `type` alias with a parameter, which would hide the tuple that flags are made from.
 Item = TypeVar("Item")
 
 

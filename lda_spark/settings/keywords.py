@@ -4,18 +4,14 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from pydantic.fields import FieldInfo
 
 from lda_spark.errors import UserError, user_errors
 from lda_spark.settings.base import Settings, refuse_unknown
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
-
-def takes(
+def takes[**Parameters, Result](
     *groups: type[Settings],
 ) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
     """Declare what a function's `**settings` may hold.

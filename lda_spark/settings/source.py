@@ -47,7 +47,7 @@ class SourceSettings(Settings):
     def _known_encoding(cls, name: str) -> str:
         try:
             "".encode(name)
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise ValueError(
                 f"there is no encoding named {name!r}. Common ones are utf-8, windows-1252, "
                 "GB18030, Shift_JIS and UTF-16"

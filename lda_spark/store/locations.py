@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import shutil
+import stat
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
@@ -100,14 +101,14 @@ class LocalLocation(Location):
         return type(self)(self.path / name)
 
     def exists(self) -> bool:
-        return self.path.exists()
+        return self._mode() is not None
 
     def is_folder(self) -> bool:
-        return self.path.is_dir()
+        return stat.S_ISDIR(self._mode() or 0)
 
     def files(self) -> dict[str, int]:
         sizes = {}
-        for folder, _, names in os.walk(self.path):
+        for folder, _, names in os.walk(self.path, onerror=_raise_unless_absent):
             for path in (Path(folder, name) for name in names):
                 with suppress(FileNotFoundError):  # Another run has just deleted it.
                     sizes[path.relative_to(self.path).as_posix()] = path.stat().st_size
@@ -139,6 +140,19 @@ class LocalLocation(Location):
     def delete_if_empty(self) -> None:
         with suppress(OSError):
             self.path.rmdir()
+
+    def _mode(self) -> int | None:
+        """`Path.exists` and `is_dir` would take an I/O error for absence."""
+        try:
+            return self.path.stat().st_mode
+        except OSError as error:
+            _raise_unless_absent(error)
+            return None
+
+
+def _raise_unless_absent(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise error
 
 
 def _flush(path: Path) -> None:

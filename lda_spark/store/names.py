@@ -19,7 +19,7 @@ def read_names(model: Finished) -> dict[int, str]:
         names = {int(topic): name.strip() for topic, name in source.get("names", {}).items()}
         if not all(0 <= topic < len(manifest["alpha"]) for topic in names):
             raise ValueError
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except ValueError, TypeError, KeyError, AttributeError:
         raise UserError(f"{file} is damaged. Delete it, and run `lda-spark name` again.") from None
     return names
 

@@ -234,7 +234,7 @@ class Output:
     def _is_of_another_kind(self) -> bool:
         try:
             return read_json(self._manifest_file)["kind"] != self._kind  # type: ignore[no-any-return]
-        except (ValueError, TypeError, KeyError):
+        except ValueError, TypeError, KeyError:
             return False
 
     def _changed_settings(self, existing: Finished) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, fields
 
-from lda_spark.credentials import without_credentials
+from lda_spark.credentials import has_login
 from lda_spark.errors import UserError
 from lda_spark.store.finished import PRODUCER, Finished
 from lda_spark.store.locations import Location
@@ -23,10 +23,16 @@ class Pointer:
     last_batch_id: str | None
 
     @staticmethod
-    def to(model: Finished, file: Location) -> "Pointer":
+    def to(model: Finished, file: Location) -> Pointer:
         manifest, beside = model.manifest, file.parent.uri.rstrip("/") + "/"
+        path = model.location.uri.removeprefix(beside)
+        if has_login(path):
+            raise UserError(
+                "--model: the pointer would have to store the login in this address. Give the "
+                "credentials to the file system instead, or put the pointer above the model."
+            )
         return Pointer(
-            without_credentials(model.location.uri.removeprefix(beside)),
+            path,
             manifest["model_id"],
             manifest.get("created", ""),
             manifest.get("family", manifest["model_id"]),
@@ -34,7 +40,7 @@ class Pointer:
             manifest.get("last_batch_id"),
         )
 
-    def is_older_than(self, other: "Pointer") -> bool:
+    def is_older_than(self, other: Pointer) -> bool:
         """Also if it was made later, but branches off from an earlier model of the same family."""
         is_behind = self.family == other.family and self.generation < other.generation
         return is_behind or self.created < other.created
@@ -48,7 +54,7 @@ def read_pointer(file: Location) -> Pointer | None:
             return None
         if all(stored[key] == value for key, value in _HEAD.items()):
             return Pointer(*(stored[field.name] for field in fields(Pointer)))
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         pass
     raise UserError(f"{file} is a file, but no pointer written by `lda-spark publish`.")
 

@@ -1,6 +1,7 @@
 """An output that is one file. Nobody finds it half written."""
 
 import os
+import stat
 import uuid
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ class SingleFile:
         """Refuses at once what it can already tell will be refused."""
         is_device = False
         if isinstance(location, LocalLocation):
-            is_device = location.exists() and not location.path.is_file()
+            is_device = location.exists() and not stat.S_ISREG(location.path.stat().st_mode)
             # A link is written through, not replaced.
             location = location if is_device else LocalLocation(os.path.realpath(location.path))
         if is_device or location.is_folder():

@@ -44,7 +44,7 @@ class RunState:
         return to_bytes([np.frombuffer(numbers, np.uint8), self.alpha, self.ahead, *summed])
 
     @staticmethod
-    def from_bytes(data: bytes) -> "RunState":
+    def from_bytes(data: bytes) -> RunState:
         numbers, alpha, ahead, *summed = from_bytes(data)
         counts = PackedCounts(*summed).unpacked() if summed else None
         return RunState(alpha=alpha, ahead=ahead, summed=counts, **json.loads(numbers.tobytes()))

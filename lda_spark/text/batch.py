@@ -52,7 +52,7 @@ class TokenBatch:
 
     def without(
         self, verdicts: Sequence[Dropped | None], where: NDArray[np.bool_] | None = None
-    ) -> "TokenBatch":
+    ) -> TokenBatch:
         """Less the words that have a verdict, at all tokens or at some. `drops` counts them."""
         is_wanted = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
         if is_wanted.all():

@@ -13,7 +13,6 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,32}[mK]")
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
 # A tag's attributes must hold a "=", so that "x<y and z>w" stays text. No part may run past the
 # next opening of its own kind, which keeps the search linear when nothing is closed.
-# Before Python 3.11.5, as in Debian 12, `re` gets possessive groups wrong.
 _MARKUP = regex.compile(
     r"""<(?:
         (script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1\s*>

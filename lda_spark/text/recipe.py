@@ -103,7 +103,7 @@ class TextRecipe:
         )
 
 
-def starting_recipe(settings: "TextSettings", user_stop_words: Sequence[str] = ()) -> TextRecipe:
+def starting_recipe(settings: TextSettings, user_stop_words: Sequence[str] = ()) -> TextRecipe:
     """The recipe before the corpus is seen: no detected languages and no phrases yet."""
     entries = [line for line in user_stop_words if not line.startswith(("# ", "##"))]
     own = frozenset(find_words(LINE_END.join(entries))) - {LINE_END}

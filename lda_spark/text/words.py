@@ -47,8 +47,7 @@ def find_words(lines: str) -> list[str]:
 
     URLs and the like come out whole, for `flaw`. No line affects the words of another.
     """
-    # In all but the newest versions, `findall` would wrap each word of this pattern in a tuple.
-    words: list[str] = _TOKEN.split(insert_spaces(normalise(lines)))[1::2]
+    words: list[str] = _TOKEN.findall(insert_spaces(normalise(lines)))
     return words
 
 

@@ -35,7 +35,7 @@ class TokenSample:
     """The rows are document keys, topics and counts."""
 
     @staticmethod
-    def of(fraction: float, block: Block, assignments: Array) -> "TokenSample":
+    def of(fraction: float, block: Block, assignments: Array) -> TokenSample:
         """Every token has the same chance. Choosing documents first spares hashing all tokens."""
         chances = np.clip(block.lengths * (fraction / _TOKENS_PER_DOCUMENT), fraction, 1)
         is_chosen = fractions(keyed(block.keys, "scored")) < chances
@@ -52,7 +52,7 @@ class TokenSample:
             np.stack(columns, dtype=np.uint64, casting="unsafe"),
         )
 
-    def __add__(self, other: "TokenSample") -> "TokenSample":
+    def __add__(self, other: TokenSample) -> TokenSample:
         tokens, cells = np.hstack([self.tokens, other.tokens]), np.hstack([self.cells, other.cells])
         return TokenSample(tokens, cells)
 

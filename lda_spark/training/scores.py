@@ -57,9 +57,9 @@ class _Counted:
     sample: TokenSample
 
     @staticmethod
-    def of(fraction: float, block: Block, assignments: Array) -> "_Counted":
+    def of(fraction: float, block: Block, assignments: Array) -> _Counted:
         sample = TokenSample.of(fraction, block, assignments)
         return _Counted(DocumentCounts.of(block, assignments), sample)
 
-    def __add__(self, other: "_Counted") -> "_Counted":
+    def __add__(self, other: _Counted) -> _Counted:
         return _Counted(self.documents + other.documents, self.sample + other.sample)

@@ -34,7 +34,7 @@ class Seeds:
     @staticmethod
     def of(
         given: Mapping[str, Sequence[str]], topics: Sequence[int], vocabulary: Vocabulary
-    ) -> "Seeds":
+    ) -> Seeds:
         """`given` has the user's words by name, and `topics` the id for each name."""
         words, names, warnings = {}, {}, []
         for topic, (name, entries) in zip(topics, given.items(), strict=True):

@@ -1,7 +1,7 @@
 """What the loop needs from wherever the tokens are."""
 
 from collections.abc import Callable
-from typing import Protocol, Self, TypeVar
+from typing import Protocol, Self
 
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.counts import Counts
@@ -12,9 +12,6 @@ from lda_spark.store.locations import Location
 
 class Summable(Protocol):
     def __add__(self, other: Self, /) -> Self: ...
-
-
-Sum = TypeVar("Sum", bound=Summable)
 
 
 class ShardsLostError(Exception):
@@ -28,7 +25,7 @@ class Shards(Protocol):
     def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
         """Parts that sum to the change in the counts, and the number of tokens that moved."""
 
-    def total(self, measure: Callable[[Block, Array], Sum]) -> Sum:
+    def total[Sum: Summable](self, measure: Callable[[Block, Array], Sum]) -> Sum:
         """The sum of a picklable measure of each block and its assignments. Keep it to integers."""
 
     def save(self, folder: Location) -> None:

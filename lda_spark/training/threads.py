@@ -12,7 +12,7 @@ from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Delta, Sweep
 from lda_spark.store.assignments import joined_by_key, read_assignments, write_assignments
 from lda_spark.store.locations import Location
-from lda_spark.training.shards import Sum
+from lda_spark.training.shards import Summable
 
 
 class ThreadShards:
@@ -27,7 +27,7 @@ class ThreadShards:
         shards = min(threads, len(self.blocks))
         self._shards = [range(first, len(self.blocks), shards) for first in range(shards)]
 
-    def __enter__(self) -> "ThreadShards":
+    def __enter__(self) -> ThreadShards:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -49,11 +49,13 @@ class ThreadShards:
         deltas, moved = zip(*self._pool.map(sweep_shard, self._shards), strict=True)
         return list(deltas), sum(moved)
 
-    def total(self, measure: Callable[[Block, Array], Sum]) -> Sum:
+    def total[Sum: Summable](self, measure: Callable[[Block, Array], Sum]) -> Sum:
         return reduce(operator.add, self._pool.map(measure, self.blocks, self.assignments))
 
     def save(self, folder: Location) -> None:
-        write_assignments(folder, map(Block.by_document, self.blocks, self.assignments))
+        write_assignments(
+            folder, map(Block.by_document, self.blocks, self.assignments, strict=True)
+        )
 
     def restore(self, folder: Location, topics: int) -> Counts:
         saved = joined_by_key(read_assignments(folder))
@@ -61,4 +63,6 @@ class ThreadShards:
 
     def _take_up(self, assignments: Iterable[Array], topics: int) -> Counts:
         self.assignments = list(assignments)
-        return add_counts(list(map(Block.tally, self.blocks, self.assignments)), topics)
+        return add_counts(
+            list(map(Block.tally, self.blocks, self.assignments, strict=True)), topics
+        )

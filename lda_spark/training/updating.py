@@ -47,7 +47,7 @@ class Update:
         all_counts: Array,
         decay: float,
         new_topics: int,
-    ) -> "Update":
+    ) -> Update:
         """`word_ids` has each old word's new id, or -1. `all_counts` are of all the batches."""
         offsets, topics, values = old.word_topic
         words, values = word_ids[owners_of(offsets)], values * decay

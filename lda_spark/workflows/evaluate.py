@@ -92,7 +92,7 @@ class _Entrant:
     learned: Learned
 
     @staticmethod
-    def of(model: Model) -> "_Entrant":
+    def of(model: Model) -> _Entrant:
         return _Entrant(model.vocabulary, TopWords.of(model.topics), Learned.by(model))
 
     def read(self, content: pa.Array) -> Tokenised:

@@ -44,7 +44,7 @@ class Parent:
     """Its folder, if it was read from one."""
 
     @staticmethod
-    def load(model: Model | str | os.PathLike[str], spark: SparkSession, flag: str) -> "Parent":
+    def load(model: Model | str | os.PathLike[str], spark: SparkSession, flag: str) -> Parent:
         if isinstance(model, Model):
             return Parent(model, None)
         with model_folder(os.fspath(model), spark, flag=flag) as folder:

@@ -1,7 +1,5 @@
 """Naming a saved model's topics."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING

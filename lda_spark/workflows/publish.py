@@ -1,7 +1,5 @@
 """Putting a model into use, by moving a pointer file."""
 
-from __future__ import annotations
-
 import logging
 import os
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Writing a model's report."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Mapping

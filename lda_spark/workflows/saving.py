@@ -1,7 +1,5 @@
 """Saving a model that is in memory, and a model's tables as DataFrames."""
 
-from __future__ import annotations
-
 import os
 from typing import TYPE_CHECKING
 

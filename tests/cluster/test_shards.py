@@ -30,7 +30,9 @@ def test_spark_jobs_give_the_bits_of_threads(spark, documents, partitions, sampl
         expected = fit(shards, plan)
     with SparkShards(spark, batches(spark, documents), np.full(WORDS, 4), partitions) as shards:
         fitted = fit(shards, plan)
-    assert all(map(np.array_equal, fitted.topics.word_topic, expected.topics.word_topic))
+    assert all(
+        map(np.array_equal, fitted.topics.word_topic, expected.topics.word_topic, strict=True)
+    )
     assert fitted.history.drop_columns("seconds") == expected.history.drop_columns("seconds")
 
 

@@ -1,9 +1,9 @@
 import math
 
+import duckdb
 import numpy as np
+import pyarrow as pa
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 
 from lda_spark.model import coherence
 from lda_spark.model.coherence import TopWords
@@ -18,13 +18,25 @@ def random_documents(count, length):
     return [random.integers(40, size=random.integers(2, length)).tolist() for _ in range(count)]
 
 
-def by_gensim(documents, measure):
-    texts = [list(map(str, words)) for words in documents]
-    top = [list(map(str, words)) for words in TOPICS.top_word_ids(10)]
-    # A window longer than every document counts by document, as we do.
-    options = {"coherence": measure, "window_size": 1000, "processes": 1}
-    model = CoherenceModel(topics=top, texts=texts, dictionary=Dictionary(texts), **options)
-    return model.get_coherence_per_topic()
+def by_sql(documents, measure):
+    """DuckDB counts the documents and applies the published formula, with none of our code."""
+    database = duckdb.connect()
+    database.register("documents", pa.table({"words": documents}))
+    top = [
+        {"topic": topic, "rank": rank, "word": word}
+        for topic, words in enumerate(TOPICS.top_word_ids(10))
+        for rank, word in enumerate(words)
+    ]
+    database.register("top", pa.Table.from_pylist(top))
+    means = database.sql(f"""
+        select avg({measure}) from (
+            select a.topic, avg((a.word in words)::int) higher, avg((b.word in words)::int) lower,
+                   avg((a.word in words and b.word in words)::int) together
+            from top a join top b on a.topic = b.topic and a.rank < b.rank, documents
+            group by a.topic, a.rank, b.rank
+        ) group by topic order by topic
+    """)
+    return [mean for (mean,) in means.fetchall()]
 
 
 def test_a_case_worked_by_hand():
@@ -35,18 +47,22 @@ def test_a_case_worked_by_hand():
     assert counted.summary() == pytest.approx({"coherence": np.mean(npmi), "umass": np.mean(umass)})
 
 
-def test_npmi_agrees_with_gensim_where_every_pair_meets():
+def test_npmi_agrees_with_sql_where_every_pair_meets():
     documents = random_documents(300, 30)
     counted = TopWords.of(TOPICS).count(bags_of(documents))
     assert counted.pairs.all()
-    assert counted.npmi == pytest.approx(by_gensim(documents, "c_npmi"), abs=1e-9)
+    assert counted.npmi == pytest.approx(
+        by_sql(documents, "ln(together / (higher * lower)) / -ln(together)"), abs=1e-9
+    )
 
 
-def test_umass_agrees_with_gensim_also_for_pairs_that_never_meet():
+def test_umass_agrees_with_sql_also_for_pairs_that_never_meet():
     documents = random_documents(100, 8)
     counted = TopWords.of(TOPICS).count(bags_of(documents))
     assert not counted.pairs.all()
-    assert counted.umass == pytest.approx(by_gensim(documents, "u_mass"), abs=1e-9)
+    assert counted.umass == pytest.approx(
+        by_sql(documents, "ln((together + 1e-12) / higher)"), abs=1e-9
+    )
 
 
 @pytest.mark.parametrize(("documents", "npmi"), [([[2], [1]], -1), ([[2]], -1), ([[0, 1]], 1)])

@@ -20,7 +20,7 @@ def sparse(matrix):
 @given(st.lists(matrices, min_size=1, max_size=4))
 def test_sums_are_exact_past_32_bits_and_hold_no_zeros(parts):
     total = add_counts(list(map(sparse, parts)), TOPICS)
-    assert all(map(np.array_equal, total, sparse(sum(parts))))
+    assert all(map(np.array_equal, total, sparse(sum(parts)), strict=True))
 
 
 @quick
@@ -28,7 +28,7 @@ def test_sums_are_exact_past_32_bits_and_hold_no_zeros(parts):
 def test_packed_slices_stack_to_the_whole(matrix, cut):
     counts = sparse(matrix)
     stacked = stack_rows([counts.rows(0, cut).packed(), counts.rows(cut, 4).packed()])
-    assert all(map(np.array_equal, stacked, counts))
+    assert all(map(np.array_equal, stacked, counts, strict=True))
 
 
 def test_relabelling_adds_topics_up():

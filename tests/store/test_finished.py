@@ -29,7 +29,7 @@ def test_a_model_of_format_1_opens_and_scores_as_it_did(capsys):
     saved = pq.read_table(FORMAT_1 / "doc_topics").to_pylist()
     assert {row["model_id"] for row in saved} == {model.model_id}
     for weights, row in zip(model.score([row["body"] for row in saved]), saved, strict=True):
-        assert weights == pytest.approx(row["weights"], abs=0.01)
+        assert weights.tolist() == row["weights"]
     assert main(["topics", "--model", str(FORMAT_1)]) == 0
     assert "harbour" in capsys.readouterr().out
 
