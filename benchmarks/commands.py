@@ -14,9 +14,9 @@ from pyspark.sql import SparkSession
 import lda_spark
 from benchmarks.processes import run_command
 from benchmarks.stopwatch import Stopwatch
-from lda_spark.cluster.session import spark_session
+from lda_spark.engines.spark.session import spark_session
 
-_START_SPARK = "from lda_spark.cluster.session import *\nwith spark_session(): pass"
+_START_SPARK = "from lda_spark.engines.spark.session import *\nwith spark_session(): pass"
 _UPDATE_SHARE = "abs(hash(id)) % 10 = 0"
 
 

@@ -4,17 +4,21 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from lda_spark.corpus.growth import counts_by_id, grown
+from lda_spark.arrays.bags import Bags
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.corpus.vocabulary import Filters, count_words, judged, leaders_of, vocabulary_of
+from lda_spark.corpus.vocabulary import (
+    Filters,
+    count_words,
+    most_frequent,
+    vocabulary_of,
+    with_filter_reasons,
+)
 from lda_spark.machine import cores
-from lda_spark.model.changes import change_tables
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import LogScore, halves
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights, token_probabilities
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, SamplerSettings
@@ -24,7 +28,9 @@ from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.loop import fit
 from lda_spark.training.plan import CorpusSize, Plan, make_plan
 from lda_spark.training.threads import ThreadShards
-from lda_spark.training.updating import Update, decay_of
+from lda_spark.updating.changes import change_tables
+from lda_spark.updating.fading import Update, decay_of
+from lda_spark.updating.growth import counts_by_id, grown
 
 TEXT = TextSettings(language="en")
 RECIPE = starting_recipe(TEXT)
@@ -56,7 +62,7 @@ class Batch:
 
 def train(batch: Batch, topics: int, seed: int) -> Model:
     filters = Filters.of(TEXT, len(batch))
-    leaders = leaders_of(filters, judged(filters, batch.counts()))
+    leaders = most_frequent(filters, with_filter_reasons(filters, batch.counts()))
     vocabulary = vocabulary_of(leaders, filters, RECIPE)
     size = batch.size(vocabulary)
     plan = make_plan(ModelSettings(topics=topics), SamplerSettings(seed=seed), size)

@@ -23,10 +23,10 @@ import lda_spark
 from benchmarks.mllib import stock_spark, vectors_frame
 from benchmarks.peers import CORES
 from benchmarks.stopwatch import Stopwatch
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import owners_of
 from lda_spark.ml import LDAModel
 from lda_spark.model.perplexity import halves
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import owners_of
 
 MODEL = "imdb-model"
 TEXT_WORDS = 200

@@ -12,19 +12,19 @@ import numpy as np
 from pyspark.sql import SparkSession
 
 from benchmarks.stopwatch import Stopwatch
-from lda_spark.cluster import tasks
-from lda_spark.cluster.session import spark_session
-from lda_spark.cluster.shards import SparkShards
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array, padded
+from lda_spark.engines.spark import tasks
+from lda_spark.engines.spark.session import spark_session
+from lda_spark.engines.spark.shards import SparkShards
 from lda_spark.model.generation import Process
-from lda_spark.sampling.bags import Bags
+from lda_spark.runs.fitting import SHARD_TOKENS
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.layout import Array, padded
-from lda_spark.sampling.streams import keyed
 from lda_spark.sampling.sweeps import KERNELS, Sweep
 from lda_spark.settings.generation import GenerateSettings
-from lda_spark.workflows.fitting import SHARD_TOKENS
 
 TOPICS, WORDS = 100, 50_000
 WARM_UP, TIMED = 4, 5
@@ -59,7 +59,11 @@ def measure(spark: SparkSession, tokens: int, length: int) -> dict[str, float]:
     bags = context.range(process.chunks).map(partial(drawn, process)).cache()
     partitions = padded(-(-tokens // SHARD_TOKENS), cores)
     with SparkShards(spark, bags, np.full(WORDS, TOPICS // 2), partitions) as shards:
-        counts, walls, summing = shards.start(TOPICS, 1), [], Stopwatch()
+        counts, walls, summing = (
+            shards.start(TOPICS, lambda block: block.first_assignments(TOPICS, 1)),
+            [],
+            Stopwatch(),
+        )
         bags.unpersist()
         for iteration in range(WARM_UP + TIMED):
             with Stopwatch() as clock:

@@ -4,9 +4,9 @@ import numpy as np
 
 from benchmarks.quality import Topics
 from benchmarks.tokens import Tokens
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import offsets_of, run_sums
-from lda_spark.sampling.streams import keyed
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import offsets_of, run_sums
 from lda_spark.training.loop import Fit
 from lda_spark.training.plan import CorpusSize
 

@@ -20,11 +20,11 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks.mllib import in_new_process, stock_spark
 from benchmarks.saved_forms import saved
 from benchmarks.stopwatch import Stopwatch
-from lda_spark.cluster.session import spark_session
-from lda_spark.cluster.shards import SparkShards
 from lda_spark.corpus.documents import CONTENT, Documents, select_documents
 from lda_spark.corpus.prepare import build_vocabulary, open_corpus, read_documents, recipe_for
-from lda_spark.corpus.sources import read_source
+from lda_spark.engines.spark.session import spark_session
+from lda_spark.engines.spark.shards import SparkShards
+from lda_spark.engines.spark.sources import read_source
 from lda_spark.machine import cores
 from lda_spark.settings.source import ColumnSettings, SourceSettings
 from lda_spark.settings.text import TextSettings
@@ -78,7 +78,7 @@ def prepare(spark: SparkSession, flags: Flags, path: Path) -> None:
             spark, corpus.training, corpus.word_counts, spark.sparkContext.defaultParallelism
         ) as shards,
     ):
-        shards.start(topics=1, seed=1)
+        shards.start(1, lambda block: block.first_assignments(1, seed=1))
 
 
 def prepare_with_mllib(spark: SparkSession, path: Path) -> None:

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from scipy.optimize import linear_sum_assignment
 
 import lda_spark
-from lda_spark.cluster.session import spark_session
+from lda_spark.engines.spark.session import spark_session
 
 LEVEL = 0.9
 PRIORS = {"alpha": 0.1, "beta": 0.05}

@@ -11,7 +11,7 @@ from pyspark.sql import SparkSession
 
 import lda_spark
 from benchmarks.processes import Sizes, peaks_of, resident_memory, run_command
-from lda_spark.cluster.session import spark_session
+from lda_spark.engines.spark.session import spark_session
 
 CASES = {
     "billion": (

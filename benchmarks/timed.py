@@ -13,9 +13,9 @@ from benchmarks.mllib import in_new_process
 from benchmarks.ours import bags_of, size_of, topics_of
 from benchmarks.peers import ALPHA, BETA, Progress, Trial
 from benchmarks.stopwatch import Stopwatch
-from lda_spark.cluster.session import spark_session
-from lda_spark.cluster.shards import SparkShards
-from lda_spark.sampling.bags import Bags
+from lda_spark.arrays.bags import Bags
+from lda_spark.engines.spark.session import spark_session
+from lda_spark.engines.spark.shards import SparkShards
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.training.loop import Fit, fit
 from lda_spark.training.plan import Plan, make_plan

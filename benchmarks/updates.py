@@ -18,9 +18,9 @@ import lda_spark
 from benchmarks.in_process import Batch, perplexities, train, update
 from benchmarks.stopwatch import Stopwatch
 from jobs import demo_corpus
-from lda_spark.cluster.session import spark_session
-from lda_spark.model.changes import profiles
+from lda_spark.engines.spark.session import spark_session
 from lda_spark.sampling.inference import infer_weights
+from lda_spark.updating.changes import profiles
 
 HALF_LIVES = ("auto", "none", 10, 2)
 LEFT_OUT = ("sci.space", "rec.motorcycles", "sci.crypt", "talk.politics.mideast")

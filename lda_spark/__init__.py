@@ -9,12 +9,12 @@ from lda_spark.version import __version__
 
 if TYPE_CHECKING:
     from lda_spark.model.model import Model
+    from lda_spark.runs.loading import load_model
     from lda_spark.workflows.dry_run import dry_run
     from lda_spark.workflows.evaluate import evaluate
     from lda_spark.workflows.export import export
     from lda_spark.workflows.generate import generate
     from lda_spark.workflows.infer import infer
-    from lda_spark.workflows.loading import load_model
     from lda_spark.workflows.naming import name_topics
     from lda_spark.workflows.publish import publish
     from lda_spark.workflows.report import write_report
@@ -34,7 +34,7 @@ _HOMES = {
     "export": "workflows.export",
     "generate": "workflows.generate",
     "infer": "workflows.infer",
-    "load_model": "workflows.loading",
+    "load_model": "runs.loading",
     "model_table": "workflows.saving",
     "name_topics": "workflows.naming",
     "publish": "workflows.publish",

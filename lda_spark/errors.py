@@ -58,3 +58,7 @@ def importing_spark() -> Iterator[None]:
             "This needs classic Spark, and Spark Connect's client isn't enough. Run it with "
             f"spark-submit, or install lda-spark with its `spark` extra ({error})."
         ) from None
+
+
+class NeedsSparkError(UserError):
+    """The embedded engine can't do this. The message is the reason, as a clause."""

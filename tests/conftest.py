@@ -1,6 +1,6 @@
 import pytest
 
-from lda_spark.cluster.session import spark_session
+from lda_spark.engines.spark.session import spark_session
 
 
 @pytest.fixture(scope="session")

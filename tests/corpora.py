@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import offsets_of, run_sums
 from lda_spark.model.generation import Process
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import offsets_of, run_sums
-from lda_spark.sampling.streams import keyed
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.training.loop import fit

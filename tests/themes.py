@@ -56,4 +56,4 @@ def model_with(*topics, names=None, tables=None):
     ]
     counts = Counts.of_cells(*map(np.array, zip(*cells, strict=True)), len(vocabulary))
     alpha = np.arange(1, len(topics) + 1) / 10
-    return Model(Topics(counts, alpha, 0.01), vocabulary, tables or {}, {}, names or {})
+    return Model(Topics(counts, alpha, 0.01), vocabulary, tables or {}, names=names or {})

@@ -19,7 +19,7 @@ Values = Mapping[str, Any]
 @contextmanager
 def session(values: Values) -> Iterator[SparkSession]:
     with importing_spark():
-        from lda_spark.cluster.session import spark_session
+        from lda_spark.engines.spark.session import spark_session
     loading = threading.Thread(target=_load_libraries)
     loading.start()
     try:
@@ -42,7 +42,7 @@ def _load_libraries() -> None:
 @contextmanager
 def input_documents(values: Values) -> Iterator[DataFrame]:
     with session(values) as spark:
-        from lda_spark.corpus.sources import read_source
+        from lda_spark.engines.spark.sources import read_source
 
         yield read_source(spark, SourceSettings.pick(values), ColumnSettings.pick(values))
 

@@ -9,7 +9,7 @@ REQUIRED = ("model", "names")
 
 
 def run(values: Values) -> None:
-    from lda_spark.workflows.loading import located
+    from lda_spark.runs.loading import located
     from lda_spark.workflows.naming import name_topics
 
     # Where the path needs Spark, this holds one session for both steps.

@@ -10,18 +10,18 @@ from lda_spark.cli.inputs import Values
 from lda_spark.errors import UserError
 from lda_spark.model.listing import list_topics, summarise
 from lda_spark.model.model import Model
+from lda_spark.runs.loading import located
 from lda_spark.settings.commands import ListingSettings
 from lda_spark.settings.output import MetricsSettings
 from lda_spark.store.locations import Location
 from lda_spark.store.whole_files import write_json
-from lda_spark.workflows.loading import located
 
 
 def print_model(model: Model, values: Values) -> None:
-    print(summarise(model.facts), file=sys.stderr)
+    print(summarise(model.manifest), file=sys.stderr)
     print(list_topics(model.tables["topics"], model.names, ListingSettings.pick(values).words))
-    facts = {name: model.facts[name] for name in ("documents", "warnings")}
-    _save_metrics({"model_id": model.model_id, **model.facts["scores"], **facts}, values)
+    run = {"documents": model.manifest.documents, "warnings": model.manifest.warnings}
+    _save_metrics({"model_id": model.model_id, **model.manifest.scores, **run}, values)
 
 
 def print_metrics(metrics: Mapping[str, object], values: Values) -> None:

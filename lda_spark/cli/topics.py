@@ -11,8 +11,8 @@ REQUIRED = ("model",)
 def run(values: Values) -> None:
     from lda_spark.model.intervals import with_word_intervals
     from lda_spark.model.listing import list_topics
+    from lda_spark.runs.loading import model_folder
     from lda_spark.store.names import read_names
-    from lda_spark.workflows.loading import model_folder
 
     with model_folder(values["model"], master=values.get("master")) as folder:
         topics = folder.table("topics")

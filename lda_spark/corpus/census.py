@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import RDD
 
-from lda_spark.cluster.sums import total
+from lda_spark.arrays.bags import MAX_DOCUMENT_TOKENS
+from lda_spark.arrays.hashing import keyed
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.sampling.bags import MAX_DOCUMENT_TOKENS
-from lda_spark.sampling.streams import keyed
-from lda_spark.text.languages import TELLING_WORDS
+from lda_spark.engines.spark.sums import total
+from lda_spark.text.languages import COMMONEST_WORDS
 from lda_spark.text.words import MARKUP, TOO_LONG
 
 
@@ -32,7 +32,7 @@ class Census:
     tokens: int = 0
     """Dropped ones included."""
 
-    telling: Counter[str] = field(default_factory=Counter)
+    commonest: Counter[str] = field(default_factory=Counter)
     """Of the words that tell languages apart."""
 
     def __add__(self, other: Census) -> Census:
@@ -45,10 +45,10 @@ def take_census(batches: RDD[Tokenised], selection: Selection) -> Census:
 
 def _count(selection: Selection, batch: Tokenised) -> Census:
     bags = batch.bags
-    is_telling = pc.is_in(batch.words, pa.array(TELLING_WORDS))
-    counts = pa.array(np.bincount(bags.words, minlength=len(batch.words))).filter(is_telling)
-    kept = zip(batch.words.filter(is_telling).to_pylist(), counts.to_pylist(), strict=True)
-    dropped = {drop.word: n for drop, n in batch.drops.items() if drop.word in TELLING_WORDS}
+    is_commonest = pc.is_in(batch.words, pa.array(COMMONEST_WORDS))
+    counts = pa.array(np.bincount(bags.words, minlength=len(batch.words))).filter(is_commonest)
+    kept = zip(batch.words.filter(is_commonest).to_pylist(), counts.to_pylist(), strict=True)
+    dropped = {drop.word: n for drop, n in batch.drops.items() if drop.word in COMMONEST_WORDS}
     return Census(
         read=len(bags),
         empty=int((bags.lengths == 0).sum()),
@@ -59,5 +59,5 @@ def _count(selection: Selection, batch: Tokenised) -> Census:
         words_hash=int(keyed(bags.keys, "content").sum()),
         rows_hash=batch.rows_hash,
         tokens=len(bags.words) + sum(batch.drops.values()) - batch.drops.get(MARKUP, 0),
-        telling=Counter(dict(kept) | dropped),
+        commonest=Counter(dict(kept) | dropped),
     )

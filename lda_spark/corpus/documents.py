@@ -7,9 +7,9 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BinaryType, DataType, MapType, NullType, StructType
 
-from lda_spark.cluster.frames import arrow_schema
-from lda_spark.corpus.columns import listed, matching, quoted
+from lda_spark.engines.spark.frames import arrow_schema
 from lda_spark.errors import UserError
+from lda_spark.formats.columns import listed, matching, quoted
 from lda_spark.settings.source import ColumnSettings
 
 CONTENT = "_content"

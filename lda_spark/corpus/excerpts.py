@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import functions as F
 
-from lda_spark.cluster.frames import frame_of
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.scoring import score_documents
-from lda_spark.corpus.sources import explain_read_errors
+from lda_spark.engines.spark.frames import frame_of
+from lda_spark.engines.spark.sources import explain_read_errors
 from lda_spark.model.model import Model
 from lda_spark.report.excerpts import SEARCHED_CHARACTERS, TypicalDocument, typical_documents
+from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.settings.output import DocTopicsSettings
 
 _WEIGHT_TOLERANCE = 1e-6

@@ -3,9 +3,9 @@
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-from lda_spark.corpus.columns import quoted
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.sources import explain_read_errors
+from lda_spark.engines.spark.sources import explain_read_errors
+from lda_spark.formats.columns import quoted
 
 
 def row_hash(documents: Documents) -> Column:

@@ -10,10 +10,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.sources import explain_read_errors
 from lda_spark.corpus.tokenised import in_slices
+from lda_spark.engines.spark.sources import explain_read_errors
 from lda_spark.settings.text import TextSettings
-from lda_spark.text.languages import TELLING_WORDS
+from lda_spark.text.languages import COMMONEST_WORDS
 from lda_spark.text.phrases import count_words_and_pairs
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import split_texts
@@ -32,7 +32,7 @@ def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSetting
     try:
         words = sums.where(is_word)
         with explain_read_errors():
-            by_word = words.groupBy(F.when(F.col("first").isin(*TELLING_WORDS), F.col("first")))
+            by_word = words.groupBy(F.when(F.col("first").isin(*COMMONEST_WORDS), F.col("first")))
             counts = {row[0]: row[1] for row in by_word.sum("count").collect()}
         tokens = sum(counts.values())
         counts.pop(None, None)

@@ -9,19 +9,19 @@ import numpy as np
 from pyspark import RDD
 from pyspark.sql import SparkSession
 
-from lda_spark.cluster.broadcasts import releasing_broadcasts
-from lda_spark.cluster.sums import total
+from lda_spark.arrays.bags import MAX_DOCUMENT_TOKENS, Bags
+from lda_spark.arrays.layout import Array, run_sums
 from lda_spark.corpus.census import Census, take_census
 from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
-from lda_spark.corpus.sources import explain_read_errors, read_word_list
 from lda_spark.corpus.tokenised import Tokenised, filtered_again, tokenised
 from lda_spark.corpus.vocabulary import suited_vocabulary, word_counts
+from lda_spark.engines.spark.broadcasts import releasing_broadcasts
+from lda_spark.engines.spark.sources import explain_read_errors, read_word_list
+from lda_spark.engines.spark.sums import total
 from lda_spark.errors import UserError
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.bags import MAX_DOCUMENT_TOKENS, Bags
-from lda_spark.sampling.layout import Array, run_sums
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import SampleSettings
 from lda_spark.text.recipe import TextRecipe, starting_recipe
@@ -102,7 +102,7 @@ def read_documents(
         with explain_read_errors():
             census = take_census(batches, selection)
         awaited = recipe.awaits_languages
-        recipe = recipe.with_languages_of(census.telling, census.tokens)
+        recipe = recipe.with_languages_of(census.commonest, census.tokens)
         if awaited and recipe.language_lists:
             unfiltered, batches = batches, filtered_again(batches, recipe)
             cleanup.callback(batches.unpersist)

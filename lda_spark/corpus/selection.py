@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from pyspark import RDD
 
-from lda_spark.cluster.sums import total
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import Array
-from lda_spark.sampling.streams import fractions, keyed
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import fractions, keyed
+from lda_spark.arrays.layout import Array
+from lda_spark.engines.spark.sums import total
 
 _RANK_BITS, _BITS_PER_PASS = 48, 16
 

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 from pyspark import RDD, StorageLevel
 
-from lda_spark.cluster.frames import map_batches
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array, narrowed, run_sums
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.fingerprints import row_hash
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import Array, narrowed, run_sums
-from lda_spark.sampling.streams import keyed
+from lda_spark.engines.spark.frames import map_batches
 from lda_spark.text.batch import Dropped, TokenBatch
 from lda_spark.text.filtering import drop_by_language
 from lda_spark.text.recipe import TextRecipe

@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import RDD
 
-from lda_spark.cluster.sums import total
-from lda_spark.cluster.tagged import Tagged
+from lda_spark.arrays.layout import owners_of
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
+from lda_spark.engines.spark.sums import total
+from lda_spark.engines.spark.tagged import Tagged
 from lda_spark.errors import UserError
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, WORDS_SCHEMA, Vocabulary
-from lda_spark.sampling.layout import owners_of
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.recipe import TextRecipe
 
@@ -62,8 +62,8 @@ def suited_vocabulary(
     filters = Filters.of(settings, documents)
     if recipe.ready_made_tokens and settings.max_df is None:
         filters = replace(filters, most=documents)
-    leaders = _choose(counts, filters)
-    sums = leaders.group_by("reason").aggregate([("word", "count"), ("count", "sum")]).to_pydict()
+    ranked = _choose(counts, filters)
+    sums = ranked.group_by("reason").aggregate([("word", "count"), ("count", "sum")]).to_pydict()
     words, tokens = (
         Counter(dict(zip(sums["reason"], sums[name], strict=True)))
         for name in ("word_count", "count_sum")
@@ -74,7 +74,7 @@ def suited_vocabulary(
         suited = replace(suited, most=documents)
     if settings.min_df is None and tokens["min-df"] > tokens[CANDIDATE] + tokens[_BEYOND]:
         suited = replace(suited, least=1)
-    return vocabulary_of(leaders if suited == filters else _choose(counts, suited), suited, recipe)
+    return vocabulary_of(ranked if suited == filters else _choose(counts, suited), suited, recipe)
 
 
 def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecipe) -> Vocabulary:
@@ -83,14 +83,14 @@ def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecip
 
 def _choose(counts: RDD[pa.Table], filters: Filters) -> pa.Table:
     return total(
-        counts.map(partial(judged, filters)).map(partial(leaders_of, filters)),
-        lambda first, second: leaders_of(filters, pa.concat_tables([first, second])),
+        counts.map(partial(with_filter_reasons, filters)).map(partial(most_frequent, filters)),
+        lambda first, second: most_frequent(filters, pa.concat_tables([first, second])),
     )
 
 
-def vocabulary_of(leaders: pa.Table, filters: Filters, recipe: TextRecipe) -> Vocabulary:
-    is_kept = pc.equal(leaders["reason"], CANDIDATE)
-    kept, filtered = leaders.filter(is_kept), leaders.filter(pc.invert(is_kept))
+def vocabulary_of(ranked: pa.Table, filters: Filters, recipe: TextRecipe) -> Vocabulary:
+    is_kept = pc.equal(ranked["reason"], CANDIDATE)
+    kept, filtered = ranked.filter(is_kept), ranked.filter(pc.invert(is_kept))
     if not len(kept):
         raise UserError(
             f"No word is left: none is in at least {filters.least} and at most "
@@ -136,7 +136,7 @@ def _scatter(slices: int, tables: Iterable[pa.Table]) -> Iterator[tuple[int, pa.
         yield number, table.filter(hashes % slices == number)
 
 
-def judged(filters: Filters, table: pa.Table) -> pa.Table:
+def with_filter_reasons(filters: Filters, table: pa.Table) -> pa.Table:
     documents = table["documents"].fill_null(0)
     reason = pc.if_else(pc.greater(documents, filters.most), "max-df", CANDIDATE)
     reason = pc.if_else(pc.less(documents, filters.least), "min-df", reason)
@@ -144,7 +144,7 @@ def judged(filters: Filters, table: pa.Table) -> pa.Table:
     return table.set_column(1, "reason", reason)
 
 
-def leaders_of(filters: Filters, table: pa.Table) -> pa.Table:
+def most_frequent(filters: Filters, table: pa.Table) -> pa.Table:
     """The most frequent candidates, then the most frequent of the rest."""
     is_candidate = pc.equal(table["reason"], CANDIDATE)
     candidates = table.filter(is_candidate).sort_by(BY_FREQUENCY)

@@ -13,10 +13,10 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.functions import pandas_udf
 
-from lda_spark.corpus.vectors import VECTOR, bags_of_vectors, vector_fields
+from lda_spark.arrays.bags import Bags
+from lda_spark.ml.count_vectors import VECTOR, bags_of_vectors, vector_fields
 from lda_spark.model.perplexity import completion_by_document, documents_at_once
 from lda_spark.model.topics import Topics
-from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights
 
 HELD_OUT = "struct<logLikelihood:double,tokens:bigint>"

@@ -14,22 +14,22 @@ from pyspark.ml import Estimator
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
-from lda_spark.cluster.frames import map_batches
-from lda_spark.cluster.session import require_classic
-from lda_spark.cluster.sums import total
 from lda_spark.corpus.prepare import Corpus, Reading
 from lda_spark.corpus.selection import Selection
-from lda_spark.corpus.vectors import NO_SIZE, bags_with_words, tally, vector_fields
+from lda_spark.engines.spark.frames import map_batches
+from lda_spark.engines.spark.session import require_classic
+from lda_spark.engines.spark.sums import total
 from lda_spark.errors import UserError, user_errors
+from lda_spark.ml.count_vectors import NO_SIZE, bags_with_words, tally, vector_fields
 from lda_spark.ml.model import LDAModel
 from lda_spark.ml.params import LDAParams, setter, translate
 from lda_spark.model.model import Model
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, Vocabulary
+from lda_spark.runs.fitting import fit_corpus
 from lda_spark.settings.text import MAX_VOCABULARY
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.training.plan import CorpusSize, make_plan
 from lda_spark.training.scores import is_still_improving
-from lda_spark.workflows.fitting import fit_corpus
 
 _NO_WORDS = "There is nothing to train on: no vector has a count above zero."
 

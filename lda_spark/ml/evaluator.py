@@ -9,8 +9,8 @@ from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from lda_spark.corpus.columns import quoted
 from lda_spark.errors import UserError, user_errors
+from lda_spark.formats.columns import quoted
 from lda_spark.ml.columns import HELD_OUT
 from lda_spark.ml.params import declared, setter
 

@@ -18,13 +18,14 @@ from pyspark.ml.util import (
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from lda_spark.cluster.frames import frame_of
+from lda_spark.engines.spark.frames import frame_of
 from lda_spark.errors import UserError
 from lda_spark.ml.columns import UNPACKED, held_out_scores, topic_distribution, with_unpacked
 from lda_spark.ml.evaluator import log_perplexity
 from lda_spark.ml.params import LDAParams
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
-from lda_spark.workflows.loading import load_model
+from lda_spark.runs.loading import load_model
 from lda_spark.workflows.saving import save_model
 
 
@@ -136,8 +137,8 @@ class _Writer(DefaultParamsWriter):
     def saveImpl(self, path: str) -> None:
         super().saveImpl(path)
         model = self.instance._model
-        facts = {"settings": {}, "fingerprint": model.model_id}
-        save_model(replace(model, facts=facts), f"{path}/data", spark=self.sparkSession)
+        manifest = Manifest(fingerprint=model.model_id)
+        save_model(replace(model, manifest=manifest), f"{path}/data", spark=self.sparkSession)
 
 
 class _Reader(MLReader[LDAModel]):

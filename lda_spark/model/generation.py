@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lda_spark.arrays.layout import Array, offsets_of, owners_of
 from lda_spark.errors import UserError
-from lda_spark.sampling.layout import Array, offsets_of, owners_of
 from lda_spark.settings.generation import GenerateSettings
 
 _CHUNK_WORK = 2_000_000

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.blocks import Block
-from lda_spark.sampling.layout import Array
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array, owners_of
 from lda_spark.model.histograms import DocumentCounts, Histogram
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array, owners_of
 
 # Few distinct counts occur, so this is quicker than importing scipy.
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])

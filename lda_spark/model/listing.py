@@ -1,12 +1,12 @@
 """A run's summary and its topics, as lines for a terminal. Importing this is quick."""
 
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pyarrow as pa
 
 from lda_spark.model.intervals import CAVEAT
+from lda_spark.model.manifest import Manifest
 
 _SCORES = (
     ("coherence", "coherence (NPMI) {:.3f}"),
@@ -15,27 +15,16 @@ _SCORES = (
     ("unknown_token_share", "unknown held-out tokens {:.1%}"),
 )
 
-log = logging.getLogger(__name__)
 
-
-def with_warnings(facts: Mapping[str, Any], warnings: Sequence[str]) -> dict[str, Any]:
-    """The facts with further warnings for the summary. Python's callers get them in the log."""
-    for warning in warnings:
-        log.warning("%s", warning, extra={"in_summary": True})
-    return {**facts, "warnings": [*facts["warnings"], *warnings]}
-
-
-def summarise(facts: Mapping[str, Any]) -> str:
-    counts = (
-        f"{count:,} {kind.replace('_', ' ')}" for kind, count in facts["documents"].items() if count
-    )
-    lines = [f"Documents: {', '.join(counts) or 'none'}.", *facts["notes"]]
-    scores = facts.get("scores", {})
+def summarise(manifest: Manifest) -> str:
+    counts = (f"{n:,} {kind.replace('_', ' ')}" for kind, n in manifest.documents.items() if n)
+    lines = [f"Documents: {', '.join(counts) or 'none'}.", *manifest.notes]
+    scores = manifest.scores
     shown = [form.format(scores[name]) for name, form in _SCORES if scores.get(name) is not None]
     lines += [f"Scores: {', '.join(shown)}."] if shown else []
     if "perplexity" in scores and scores["perplexity"] is None:
         lines.append("No held-out document has two known words to score. Raise --holdout.")
-    return "\n".join(map(printable, lines + [f"Warning: {text}" for text in facts["warnings"]]))
+    return "\n".join(map(printable, lines + [f"Warning: {text}" for text in manifest.warnings]))
 
 
 def list_topics(topics: pa.Table, names: Mapping[int, str], words: int = 10) -> str:

@@ -11,12 +11,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lda_spark.arrays.layout import owners_of
 from lda_spark.errors import UserError, user_errors
 from lda_spark.model.listing import list_topics, summarise
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.inference import infer_weights
-from lda_spark.sampling.layout import owners_of
 
 Document = str | Sequence[str] | None
 
@@ -34,9 +35,7 @@ class Model:
     tables: Mapping[str, pa.Table] = field(default_factory=dict)
     """The small tables of its folder, such as `topics` and `history`."""
 
-    facts: Mapping[str, Any] = field(default_factory=dict)
-    """What the manifest says of the run: settings, counts of documents, seconds, warnings."""
-
+    manifest: Manifest = field(default_factory=Manifest)
     names: Mapping[int, str] = field(default_factory=dict)
 
     @cached_property
@@ -46,6 +45,12 @@ class Model:
         for array in (*self.topics.word_topic, self.topics.alpha, np.array([self.topics.beta])):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The manifest's entries as JSON holds them: settings, documents, scores, warnings."""
+        priors = {"alpha": self.topics.alpha.tolist(), "beta": self.topics.beta}
+        return self.manifest.to_json() | {"model_id": self.model_id} | priors
 
     def score(self, documents: Iterable[Document]) -> NDArray[np.float32]:
         """The weights that `infer` gives these texts or token lists: documents x topics.
@@ -102,8 +107,8 @@ class Model:
             f"alpha {lowest if lowest == highest else f'{lowest} to {highest}'}, "
             f"beta {self.topics.beta:.3g}."
         ]
-        if "documents" in self.facts:
-            lines.append(summarise(self.facts))
+        if self.manifest.documents:
+            lines.append(summarise(self.manifest))
         if "topics" in self.tables:
             lines.append(list_topics(self.tables["topics"].slice(0, _TOPICS_SHOWN), self.names))
         if count > _TOPICS_SHOWN:

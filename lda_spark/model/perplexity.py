@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lda_spark.model.portable import portable_log
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array, owners_of, positions_in, run_sums
+from lda_spark.arrays.portable import portable_log
 from lda_spark.model.topics import Topics
-from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights, token_probabilities
-from lda_spark.sampling.layout import Array, owners_of, positions_in, run_sums
-from lda_spark.sampling.streams import keyed
 
 WEIGHTS_PER_BATCH = 4_000_000
 _STEPS_PER_NAT = 2**24

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
+from lda_spark.arrays.portable import digamma
 from lda_spark.model.histograms import DocumentCounts, Histogram
-from lda_spark.model.portable import digamma
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array
 
 _STEPS = 10
 _SMALLEST = 1e-6

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lda_spark.sampling.layout import Array, offsets_of, take_runs
+from lda_spark.arrays.layout import Array, offsets_of, take_runs
 
 SIMILARITY_WORDS = 100
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array, offsets_of, owners_of
 from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.inference import Phi
-from lda_spark.sampling.layout import Array, offsets_of, owners_of
 
 
 @dataclass(frozen=True, eq=False)

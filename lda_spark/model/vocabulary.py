@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.layout import Array
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import tokenize
 

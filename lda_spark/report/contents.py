@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.model.model import Model
 from lda_spark.report.excerpts import TypicalDocument, excerpt, typical_documents
 from lda_spark.report.run_facts import (
@@ -18,7 +19,6 @@ from lda_spark.report.run_facts import (
 from lda_spark.report.topic_map import place_topics, similarity_of
 from lda_spark.report.trends import Trend
 from lda_spark.report.words import SEARCHED_WORDS, select_words
-from lda_spark.sampling.layout import Array
 from lda_spark.version import __version__
 
 _RELATED_TOPICS = 5
@@ -44,8 +44,8 @@ def page_contents(
         "footer": f"Model {model.model_id} · lda-spark {__version__}",
         "meanings": MEANINGS,
         "facts": headline(model),
-        "warnings": list(model.facts.get("warnings", ())),
-        "notes": list(model.facts.get("notes", ())),
+        "warnings": list(model.manifest.warnings),
+        "notes": list(model.manifest.notes),
         "run": details(model),
         "curves": curves(model),
         "spareUntil": last_with_spare_topics(model),
@@ -119,4 +119,4 @@ def _trend(trend: Trend) -> dict[str, Any]:
 
 def _changes(model: Model) -> dict[str, Any] | None:
     table = model.tables.get("topic_changes")
-    return None if table is None else {"parent": model.facts["parent"], "rows": table.to_pylist()}
+    return None if table is None else {"parent": model.manifest.parent, "rows": table.to_pylist()}

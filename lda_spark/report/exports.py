@@ -6,10 +6,10 @@ import re
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.errors import UserError
 from lda_spark.machine import memory_bytes
 from lda_spark.model.model import Model
-from lda_spark.sampling.layout import Array
 
 _DIAGNOSTICS = ("share", "npmi", "umass", "exclusivity", "corpus_distance")
 # Where a spreadsheet could begin a formula: at a cell's start, also if it splits at semicolons.

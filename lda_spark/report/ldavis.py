@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from lda_spark.arrays.layout import Array
 from lda_spark.errors import UserError
 from lda_spark.model.model import Model
 from lda_spark.report.exports import dense_phi
 from lda_spark.report.page import offline_page
 from lda_spark.report.topic_map import place_topics, similarity_of
-from lda_spark.sampling.layout import Array
 
 # pyLDAvis numbers topics from 0 when asked, but its script still takes 0 for "none", and shows a
 # word's share of each topic on the circle before it.

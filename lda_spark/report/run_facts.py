@@ -34,32 +34,34 @@ def tile(label: str, value: float | None, form: str, meaning: str = "") -> list[
 
 
 def headline(model: Model) -> list[dict[str, str]]:
-    facts = model.facts
-    scores = facts.get("scores", {})
-    is_update = "half_life" in facts.get("settings", {})
+    manifest = model.manifest
+    scores = manifest.scores
+    is_update = "half_life" in manifest.settings
     documents = "New documents" if is_update else "Documents"
     return [
         *tile("Topics", len(model.topics), ","),
-        *tile(documents, facts.get("documents", {}).get("read"), ","),
+        *tile(documents, manifest.documents.get("read"), ","),
         *tile("Tokens", model.topics.totals.sum(), ",.0f"),
         *tile("Vocabulary", len(model.vocabulary), ","),
         *tile("Iterations", len(model.tables.get("history", ())) or None, ","),
         *tile("Mean coherence", scores.get("coherence"), ".3f", "coherence"),
         *tile("Held-out perplexity", scores.get("perplexity"), ",.0f", "perplexity"),
-        *tile("Sampling, seconds", facts.get("seconds", {}).get("sampling"), ",.1f"),
+        *tile("Sampling, seconds", manifest.seconds.get("sampling"), ",.1f"),
     ]
 
 
 def details(model: Model) -> dict[str, list[tuple[str, str]]]:
-    facts, alpha = model.facts, model.topics.alpha
+    manifest, alpha = model.manifest, model.topics.alpha
     priors = {"α, least": alpha.min(), "α, greatest": alpha.max(), "β": model.topics.beta}
-    origin = {name: facts.get(name) for name in ("created", "parent", "generation", "kernel")}
+    origin = {
+        name: getattr(manifest, name) for name in ("created", "parent", "generation", "kernel")
+    }
     sections: dict[str, Mapping[str, Any]] = {
         "Model": {"id": model.model_id, **origin, **priors},
-        "Documents": facts.get("documents", {}),
-        "Scores": facts.get("scores", {}),
-        "Seconds": facts.get("seconds", {}),
-        "Settings": {flag(name): value for name, value in facts.get("settings", {}).items()},
+        "Documents": manifest.documents,
+        "Scores": manifest.scores,
+        "Seconds": manifest.seconds,
+        "Settings": {flag(name): value for name, value in manifest.settings.items()},
     }
     listed = {
         title: [

@@ -5,10 +5,10 @@ from scipy.linalg import eigh
 from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 from scipy.spatial import KDTree
 
+from lda_spark.arrays.layout import Array
 from lda_spark.errors import UserError
-from lda_spark.model.changes import profiles, similarities
 from lda_spark.model.model import Model
-from lda_spark.sampling.layout import Array
+from lda_spark.updating.changes import profiles, similarities
 
 MOST_TOPICS = 5_000
 _WIDTH, _HEIGHT = 4.0, 3.7

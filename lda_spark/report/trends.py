@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import count
 
-from lda_spark.sampling.layout import Array
+from lda_spark.arrays.layout import Array
 
 MOST_STEPS = 100
 MOST_GROUPS = 50

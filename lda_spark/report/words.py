@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array, offsets_of, positions_in
 from lda_spark.model.model import Model
-from lda_spark.sampling.layout import Array, offsets_of, positions_in
 
 SHOWN_WORDS = 20
 SEARCHED_WORDS = 50_000

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import (
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import (
     Array,
     narrowed,
     offsets_of,
@@ -22,7 +22,7 @@ from lda_spark.sampling.layout import (
     positions_in,
     take_runs,
 )
-from lda_spark.sampling.streams import keyed
+from lda_spark.sampling.counts import Counts
 
 MAX_DOCUMENTS = 2**16
 _BLOCK_DOCUMENTS = 30_000

@@ -13,9 +13,12 @@ import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 # Read on import, since an upgrade may replace the files under a running process.
-_SOURCES = hashlib.sha256(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
-).hexdigest()
+_FILES = [
+    file
+    for package in ("arrays", "sampling")
+    for file in sorted((Path(__file__).parents[1] / package).glob("*.py"))
+]
+_SOURCES = hashlib.sha256(b"".join(map(Path.read_bytes, _FILES))).hexdigest()
 
 
 class _NamedFiles(IndexDataCacheFile):  # type: ignore[misc]

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array, lane_row
 from lda_spark.sampling.compiler import ONE, step
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array, lane_row
 
 UNIT = np.float32(2**-24)
 _LOW_BITS = np.uint64(40)

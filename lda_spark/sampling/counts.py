@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from lda_spark.sampling.compiler import ONE, ZERO, kernel
-from lda_spark.sampling.layout import (
+from lda_spark.arrays.layout import (
     SCAN_WIDTH,
     Array,
     aligned_zeros,
@@ -17,7 +16,8 @@ from lda_spark.sampling.layout import (
     padded,
     take_runs,
 )
-from lda_spark.sampling.vectors import (
+from lda_spark.sampling.compiler import ONE, ZERO, kernel
+from lda_spark.sampling.lanes import (
     following,
     int64_at,
     lowest_bit,

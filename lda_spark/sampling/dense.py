@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from lda_spark.arrays.layout import LANES, Array, aligned_zeros
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
 from lda_spark.sampling.conditional import UNIT, Conditional, next_draw
-from lda_spark.sampling.layout import LANES, Array, aligned_zeros
-from lda_spark.sampling.vectors import (
+from lda_spark.sampling.lanes import (
     following,
     gather,
     if_at_most,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array, owners_of
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.compiler import kernel
 from lda_spark.sampling.conditional import UNIT, Conditional, next_draw
-from lda_spark.sampling.layout import Array, owners_of
 
 
 def sweep_exact(block: Block, old: Array, conditional: Conditional, states: Array) -> Array:

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lda_spark.sampling.bags import Bags
-from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
-from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import (
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import (
     LANES,
     Array,
     aligned_zeros,
@@ -20,7 +18,9 @@ from lda_spark.sampling.layout import (
     owners_of,
     padded,
 )
-from lda_spark.sampling.vectors import if_at_most, lane_sum, load, splat, store
+from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
+from lda_spark.sampling.counts import Counts
+from lda_spark.sampling.lanes import if_at_most, lane_sum, load, splat, store
 
 _MAX_STEPS = 100
 _TOLERANCE = 0.002

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lda_spark.arrays.layout import LANES, Array, aligned_zeros, offsets_of, padded
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.compiler import ONE, ZERO, kernel, step
 from lda_spark.sampling.conditional import UNIT, Conditional, TopicRows, next_draw
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import LANES, Array, aligned_zeros, offsets_of, padded
-from lda_spark.sampling.vectors import (
+from lda_spark.sampling.lanes import (
     first_above,
     first_equal,
     following,

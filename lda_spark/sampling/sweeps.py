@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts
 from lda_spark.sampling.dense import sweep_dense
 from lda_spark.sampling.exact import sweep_exact
-from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sparse import sweep_sparse
-from lda_spark.sampling.streams import keyed
 
 KERNELS = {"dense": sweep_dense, "sparse": sweep_sparse, "exact": sweep_exact}
 # Blocks wait to be added up together, until they hold this many tokens.

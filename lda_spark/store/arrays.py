@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lda_spark.sampling.layout import Array
+from lda_spark.arrays.layout import Array
 
 
 def to_bytes(arrays: Iterable[Array]) -> bytes:

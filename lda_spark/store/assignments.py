@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from lda_spark.sampling.bags import Bags
+from lda_spark.arrays.bags import Bags
 from lda_spark.store.arrays import from_bytes, to_bytes
 from lda_spark.store.locations import Location
 from lda_spark.store.tables import parquet_bytes, parquet_table

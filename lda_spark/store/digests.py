@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 
-from lda_spark.sampling.layout import Array
+from lda_spark.arrays.layout import Array
 
 
 def digest(*values: object) -> str:

@@ -1,6 +1,7 @@
 """The small file interface that the store is written over, and its local form."""
 
 import errno
+import io
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import stat
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import IO, ClassVar, Self
 
 
 class Location(ABC):
@@ -54,6 +55,10 @@ class Location(ABC):
 
     @abstractmethod
     def read(self) -> bytes: ...
+
+    def open(self) -> IO[bytes]:
+        """For reading. It can seek."""
+        return io.BytesIO(self.read())
 
     @abstractmethod
     def write(self, data: bytes) -> None:
@@ -119,6 +124,9 @@ class LocalLocation(Location):
 
     def read(self) -> bytes:
         return self.path.read_bytes()
+
+    def open(self) -> IO[bytes]:
+        return self.path.open("rb")
 
     def write(self, data: bytes) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

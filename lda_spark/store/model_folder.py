@@ -3,33 +3,26 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.counts import Counts
-from lda_spark.store.finished import COMMIT_ENTRIES, Finished
+from lda_spark.store.finished import Finished
 from lda_spark.store.names import read_names, start_names
 from lda_spark.store.output import Output
 from lda_spark.text.recipe import TextRecipe
 
 DOC_TOPICS = "doc_topics"
 _OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", DOC_TOPICS)
-_OWN_ENTRIES = (*COMMIT_ENTRIES, "names", "text_recipe")
 
 
 def write_model(model: Model, output: Output) -> Finished:
     """Commit the model, with any doc_topics table that is already staged."""
     for name in model.table_names:
         output.write_table(name, model.table(name))
-    facts = {
-        **model.facts,
-        "model_id": model.model_id,
-        "alpha": model.topics.alpha.tolist(),
-        "beta": model.topics.beta,
-        "names": dict(model.names),
-        "text_recipe": model.vocabulary.recipe.to_json(),
-    }
-    finished = output.commit(model.facts["fingerprint"], facts)
+    entries = {"names": dict(model.names), "text_recipe": model.vocabulary.recipe.to_json()}
+    finished = output.commit(model.manifest.fingerprint, model.facts | entries)
     start_names(finished)
     return finished
 
@@ -55,7 +48,7 @@ def _model_of(folder: Finished) -> Model:
         Topics(word_topic, np.array(manifest["alpha"], np.float64), manifest["beta"]),
         vocabulary,
         {name: folder.table(name) for name in folder.table_names() if name not in _OWN_TABLES},
-        {name: value for name, value in manifest.items() if name not in _OWN_ENTRIES},
+        Manifest.from_json(manifest),
         read_names(folder),
     )
     if model.model_id != manifest["model_id"]:

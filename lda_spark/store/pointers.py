@@ -35,7 +35,7 @@ class Pointer:
             path,
             manifest["model_id"],
             manifest.get("created", ""),
-            manifest.get("family", manifest["model_id"]),
+            manifest.get("family") or manifest["model_id"],
             manifest.get("generation", 0),
             manifest.get("last_batch_id"),
         )

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.counts import Counts, PackedCounts
-from lda_spark.sampling.layout import Array
 from lda_spark.store.arrays import from_bytes, to_bytes
 from lda_spark.store.locations import Location
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from lda_spark.sampling.layout import Array, narrowed, run_sums
+from lda_spark.arrays.layout import Array, narrowed, run_sums
 from lda_spark.text.batch import TokenBatch
-from lda_spark.text.languages import telling_words_of
+from lda_spark.text.languages import commonest_words_of
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.words import STOP_WORD
 
-_TELLING_WEIGHT = 10
+_COMMONEST_WEIGHT = 10
 """So that a passage of a sixth of a document is enough to bring its language's list."""
 
 
@@ -31,18 +31,18 @@ def drop_unwanted(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
 
 def drop_by_language(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
     """A document uses a language if that list's words in it outweigh its other stop words."""
-    words, lists, telling = batch.words.to_pylist(), {}, {}
+    words, lists, commonest = batch.words.to_pylist(), {}, {}
     for code in recipe.language_lists:
         lists[code] = np.array([bool(recipe.judge_in(code, word)) for word in words], np.bool_)
-        telling[code] = np.array([word in telling_words_of(code) for word in words], np.bool_)
+        commonest[code] = np.array([word in commonest_words_of(code) for word in words], np.bool_)
     is_listed = np.any(list(lists.values()), axis=0)
     stop_words = batch.stopped + _sums_by_document(batch, is_listed)
 
     # The commonest words go everywhere, or short quotations would make a topic of them.
-    is_due = np.any(list(telling.values()), axis=0).take(batch.word_ids)
+    is_due = np.any(list(commonest.values()), axis=0).take(batch.word_ids)
     for code, is_own in lists.items():
         own = _sums_by_document(batch, is_own)
-        weight = own + _TELLING_WEIGHT * _sums_by_document(batch, telling[code])
+        weight = own + _COMMONEST_WEIGHT * _sums_by_document(batch, commonest[code])
         is_used = np.repeat(weight > stop_words - own, np.diff(batch.offsets))
         is_due |= is_used & is_own.take(batch.word_ids)
     verdicts = [

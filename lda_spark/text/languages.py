@@ -11,11 +11,11 @@ AUTO = "auto"
 
 
 @cache
-def telling_words_of(code: str) -> frozenset[str]:
+def commonest_words_of(code: str) -> frozenset[str]:
     return frozenset(normalise(COMMONEST.get(code, "")).split())
 
 
-TELLING_WORDS = frozenset().union(*map(telling_words_of, COMMONEST))
+COMMONEST_WORDS = frozenset().union(*map(commonest_words_of, COMMONEST))
 """The words whose counts `detect_languages` needs."""
 
 _NAMES = {
@@ -75,7 +75,7 @@ def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:
     unexplained = frequent - stop_words_of("en")
     found: list[str] = []
     while True:
-        hits = {code: telling_words_of(code) & unexplained for code in COMMONEST}
+        hits = {code: commonest_words_of(code) & unexplained for code in COMMONEST}
         code = max(
             hits, key=lambda code: (len(hits[code]), sum(map(counts.__getitem__, hits[code])))
         )

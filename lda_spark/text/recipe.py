@@ -49,7 +49,7 @@ class TextRecipe:
         )
 
     def with_languages_of(self, counts: Mapping[str, int], tokens: int) -> Self:
-        """`counts` are those of `TELLING_WORDS` among so many tokens."""
+        """`counts` are those of `COMMONEST_WORDS` among so many tokens."""
         codes = detect_languages(counts, tokens) if self.awaits_languages else []
         return replace(self.with_languages(codes), awaits_languages=False)
 

@@ -5,23 +5,24 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import methodcaller
 
 import numpy as np
 import pyarrow as pa
 
+from lda_spark.arrays.layout import Array
 from lda_spark.model.histograms import DocumentCounts
 from lda_spark.model.priors import learn_alpha, learn_beta
 from lda_spark.model.topics import Topics
+from lda_spark.protocols.shards import Shards, ShardsLostError
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
-from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.merging import merge_labels
 from lda_spark.training.momentum import extrapolated
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
-from lda_spark.training.shards import Shards, ShardsLostError
 
 HISTORY_SCHEMA = pa.schema(
     {"iteration": pa.int32(), "topics": pa.int32()}
@@ -72,7 +73,10 @@ class Chain:
             spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
             spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
             self.state = RunState(np.append(plan.alpha, spare), plan.beta)
-            self.word_topic = shards.start(self._topics, plan.seed, plan.schedule.start_piece)
+            draw = methodcaller(
+                "first_assignments", self._topics, plan.seed, plan.schedule.start_piece
+            )
+            self.word_topic = shards.start(self._topics, draw)
         self._tokens = int(self.word_topic.values.sum())
 
     def _resume(self, snapshot: Snapshot) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.errors import UserError
-from lda_spark.sampling.layout import Array
 from lda_spark.training.plan import CorpusSize, Plan
 
 _PROCESS = 400_000_000

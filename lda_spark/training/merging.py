@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array
 
 _MAX_WORDS = 20_000
 _STEPS = 2**20

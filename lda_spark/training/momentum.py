@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.layout import Array
 
 _PRESENT = 2**60
 

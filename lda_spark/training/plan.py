@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda_spark.arrays.layout import Array
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.layout import Array
 from lda_spark.settings.training import USUAL_ALPHA, Alpha, ModelSettings, SamplerSettings
 from lda_spark.training.schedule import SHORT_DOCUMENT, Schedule, default_schedule, with_background
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda_spark.arrays.hashing import fractions, keyed
+from lda_spark.arrays.layout import Array
 from lda_spark.model.perplexity import LogScore
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.blocks import Block
-from lda_spark.sampling.layout import Array
-from lda_spark.sampling.streams import fractions, keyed
 
 _TOKENS_PER_DOCUMENT = 16
 _SAMPLE_TOKENS = (2_000, 100_000)

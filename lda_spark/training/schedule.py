@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from lda_spark.sampling.layout import Array, padded
+from lda_spark.arrays.layout import Array, padded
 
 _MAX_SAMPLES = 16
 _MAX_TOPICS_TO_MERGE = 500

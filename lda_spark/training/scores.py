@@ -6,16 +6,16 @@ from functools import partial
 
 import pyarrow as pa
 
+from lda_spark.arrays.layout import Array
 from lda_spark.model.histograms import DocumentCounts
 from lda_spark.model.likelihood import joint_log_likelihood
 from lda_spark.model.topics import Topics
+from lda_spark.protocols.shards import Shards
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.counts import Counts, weighted_sum
-from lda_spark.sampling.layout import Array
 from lda_spark.store.snapshots import RunState
 from lda_spark.training.plan import Plan
 from lda_spark.training.sample import TokenSample, sample_fraction
-from lda_spark.training.shards import Shards
 
 SCORES = ("log_likelihood", "perplexity")
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array, owners_of, run_sums
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
-from lda_spark.sampling.layout import Array, owners_of, run_sums
 from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.plan import Plan
 
 _SHARE_PER_WORD, _SHARE_PER_TOPIC = 0.03, 0.2
 """The most that a seed word's prior, and all of a topic's, may be of an average topic's tokens."""
 
-_COMPANY = 0.5
+_NEARBY_WEIGHT = 0.5
 """The weight of the words near the seed words, in average topics."""
 
 _STEPS = 2**24
@@ -61,7 +61,7 @@ class Seeds:
         return Counts.of_cells(ids, owners, values, len(vocabulary))
 
 
-def company(prior: Counts, topics: int, bags: Bags) -> Counts:
+def nearby_words(prior: Counts, topics: int, bags: Bags) -> Counts:
     """For each seeded topic, the words of the documents that its seed words occur in.
 
     Each occurrence gives its document the same weight, whatever its length. Sums are integers.
@@ -80,7 +80,7 @@ def company(prior: Counts, topics: int, bags: Bags) -> Counts:
 
 
 def steered(plan: Plan, prior: Counts, near: Counts, word_counts: Array) -> Plan:
-    """`near` is the corpus's `company`. Seed words alone would let their theme form elsewhere.
+    """`near` is the corpus's `nearby_words`. Seed words alone would let their theme form elsewhere.
 
     So the words that are more frequent near them than elsewhere guide the sampling too. They are
     no part of the finished model.
@@ -88,7 +88,7 @@ def steered(plan: Plan, prior: Counts, near: Counts, word_counts: Array) -> Plan
     words, tokens = owners_of(near.offsets), int(word_counts.sum())
     shares = near.values / near.topic_totals(plan.topics)[near.topics]
     excess = np.maximum(shares - word_counts[words] / tokens, 0)
-    parts = [(prior, 1.0), (near._replace(values=excess), _COMPANY * tokens / plan.topics)]
+    parts = [(prior, 1.0), (near._replace(values=excess), _NEARBY_WEIGHT * tokens / plan.topics)]
     parts += [] if plan.prior is None else [(plan.prior, 1.0)]
     pinned = int(prior.topics.max()) + 1
     return replace(plan, prior=weighted_sum(parts, plan.topics), pinned_topics=pinned)

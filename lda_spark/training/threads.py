@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
-from lda_spark.sampling.bags import Bags
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array
+from lda_spark.protocols.shards import Summable
 from lda_spark.sampling.blocks import Block, block_parts, make_block, ordered_parts
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.layout import Array
 from lda_spark.sampling.sweeps import Delta, Sweep
 from lda_spark.store.assignments import joined_by_key, read_assignments, write_assignments
 from lda_spark.store.locations import Location
-from lda_spark.training.shards import Summable
 
 
 class ThreadShards:
@@ -33,9 +33,8 @@ class ThreadShards:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown()
 
-    def start(self, topics: int, seed: int, piece: int = 0) -> Counts:
-        drawn = self._pool.map(lambda b: b.first_assignments(topics, seed, piece), self.blocks)
-        return self._take_up(drawn, topics)
+    def start(self, topics: int, draw: Callable[[Block], Array]) -> Counts:
+        return self._take_up(self._pool.map(draw, self.blocks), topics)
 
     def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
         sweep = sweep._replace(conditional=sweep.conditional.in_float32())

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from lda_spark.corpus.columns import listed
 from lda_spark.corpus.documents import CONTENT, Documents, select_documents
 from lda_spark.corpus.prepare import (
     Corpus,
@@ -18,15 +17,17 @@ from lda_spark.corpus.prepare import (
 )
 from lda_spark.corpus.vocabulary import MAX_FILTERED_WORDS
 from lda_spark.errors import UserError
+from lda_spark.formats.columns import listed
 from lda_spark.model.listing import printable, summarise
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.runs.fitting import lay_out
 from lda_spark.settings.groups import TRAIN
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
 from lda_spark.training.plan import Plan, make_plan
-from lda_spark.workflows.fitting import lay_out
 
 _REASONS = {
     "min-df": "in too few documents (--min-df)",
@@ -47,7 +48,7 @@ def dry_run(documents: DataFrame, **settings: Any) -> str:
         open_corpus(reading, build_vocabulary(reading, text)) as corpus,
     ):
         notes = [f"Columns: {listed(documents.columns)}.", *selected.notes, *reading.notes]
-        summary = summarise({"documents": corpus.documents, "notes": notes, "warnings": []})
+        summary = summarise(Manifest(documents=corpus.documents, notes=notes))
         sections = [
             _first_documents(selected, corpus.vocabulary),
             _words(corpus),

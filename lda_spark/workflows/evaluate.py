@@ -10,26 +10,26 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from lda_spark.cluster.broadcasts import releasing_broadcasts
+from lda_spark.arrays.bags import Bags
 from lda_spark.corpus.documents import select_documents
-from lda_spark.corpus.learned import Learned
-from lda_spark.corpus.measuring import Prediction, Sums, sum_over_content
-from lda_spark.corpus.scoring import require_same_form
 from lda_spark.corpus.tokenised import Tokenised
+from lda_spark.engines.spark.broadcasts import releasing_broadcasts
 from lda_spark.errors import GateError, UserError
-from lda_spark.model.coherence import TopWords
+from lda_spark.evaluation.coherence import TopWords
+from lda_spark.evaluation.learned import Learned
+from lda_spark.evaluation.measuring import Prediction, Sums, sum_over_content
+from lda_spark.evaluation.shared_words import SharedWords
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
-from lda_spark.model.shared_words import SharedWords
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.bags import Bags
+from lda_spark.runs.loading import load_model
+from lda_spark.scoring.doc_topics import require_same_form
 from lda_spark.settings.evaluation import EvaluationSettings
 from lda_spark.settings.groups import EVALUATE
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.text.tokenizer import tokenize
-from lda_spark.workflows.loading import load_model
 
 ModelOrPath = Model | str | os.PathLike[str]
 
@@ -53,10 +53,10 @@ def evaluate(
     new, old = load_model(model, spark), None if baseline is None else load_model(baseline, spark)
     require_same_form(selected, new.vocabulary.recipe)
     if old is None:
-        measure = partial(_measure, _Entrant.of(new), new.topics, rules.unseen_only)
+        measure = partial(_measure, _Scorer.of(new), new.topics, rules.unseen_only)
     else:
         require_same_form(selected, old.vocabulary.recipe)
-        measure = partial(_compare, _Entrant.of(new), _Entrant.of(old), SharedWords.of(new, old))
+        measure = partial(_compare, _Scorer.of(new), _Scorer.of(old), SharedWords.of(new, old))
     with releasing_broadcasts(spark):
         sums = sum_over_content(selected, measure) or measure(_no_content(selected.tokenised))
     read, told, seen = sums["documents"].tolist()
@@ -84,7 +84,7 @@ def evaluate(
 
 
 @dataclass(frozen=True)
-class _Entrant:
+class _Scorer:
     """What the tasks need of a model, but for its topics."""
 
     vocabulary: Vocabulary
@@ -92,8 +92,8 @@ class _Entrant:
     learned: Learned
 
     @staticmethod
-    def of(model: Model) -> _Entrant:
-        return _Entrant(model.vocabulary, TopWords.of(model.topics), Learned.by(model))
+    def of(model: Model) -> _Scorer:
+        return _Scorer(model.vocabulary, TopWords.of(model.topics), Learned.by(model))
 
     def read(self, content: pa.Array) -> Tokenised:
         return Tokenised.of(tokenize(content, self.vocabulary.recipe), 0)
@@ -107,15 +107,15 @@ class _Entrant:
         return {"words": self.top_words.count(self.known(batch)), "documents": np.array(counts)}
 
 
-def _measure(entrant: _Entrant, topics: Topics, unseen_only: bool, content: pa.Array) -> Sums:
-    batch = entrant.read(content)
-    picks = entrant.learned.unseen(batch.bags) if unseen_only else batch.bags.lengths > 0
-    score = completion(entrant.known(batch).take(picks), topics)
-    prediction = Prediction.of(score, batch, picks, entrant.vocabulary)
-    return entrant.survey(batch) | {"prediction": prediction}
+def _measure(scorer: _Scorer, topics: Topics, unseen_only: bool, content: pa.Array) -> Sums:
+    batch = scorer.read(content)
+    picks = scorer.learned.unseen(batch.bags) if unseen_only else batch.bags.lengths > 0
+    score = completion(scorer.known(batch).take(picks), topics)
+    prediction = Prediction.of(score, batch, picks, scorer.vocabulary)
+    return scorer.survey(batch) | {"prediction": prediction}
 
 
-def _compare(new: _Entrant, old: _Entrant, shared: SharedWords, content: pa.Array) -> Sums:
+def _compare(new: _Scorer, old: _Scorer, shared: SharedWords, content: pa.Array) -> Sums:
     batch = new.read(content)
     # A key hashes a document's words, so each model knows it by the key of its own recipe.
     old_batch = batch if old.vocabulary.recipe == new.vocabulary.recipe else old.read(content)

@@ -6,13 +6,13 @@ from typing import Any
 
 from lda_spark.model.model import Model
 from lda_spark.report.exports import arrays_npz, topics_csv
+from lda_spark.runs.loading import located, model_folder
 from lda_spark.settings.commands import SessionSettings
 from lda_spark.settings.groups import EXPORT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.report import ExportSettings, FileSettings
 from lda_spark.store.model_folder import read_model
 from lda_spark.store.single_file import SingleFile
-from lda_spark.workflows.loading import located, model_folder
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
+from lda_spark.arrays.layout import padded
 from lda_spark.model.generation import Process
-from lda_spark.sampling.layout import padded
+from lda_spark.runs.outputs import open_output, read_table, request_of, stage_frame
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.settings.groups import GENERATE, GENERATE_RESULT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import ModelFolderSettings, OutputSettings
-from lda_spark.workflows.outputs import open_output, read_table, request_of, stage_frame
 
 _CHUNKS_PER_FILE = 16
 

@@ -9,15 +9,15 @@ from pyspark.sql import functions as F
 
 from lda_spark.corpus.documents import select_documents
 from lda_spark.corpus.fingerprints import rows_fingerprint
-from lda_spark.corpus.scoring import score_documents
 from lda_spark.model.model import Model
+from lda_spark.runs.loading import load_model
+from lda_spark.runs.outputs import open_output, read_table, request_of, stage_frame
+from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.settings.groups import INFER, INFER_RESULT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import DocTopicsSettings, OutputSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.digests import digest
-from lda_spark.workflows.loading import load_model
-from lda_spark.workflows.outputs import open_output, read_table, request_of, stage_frame
 
 KIND = "doc_topics"
 

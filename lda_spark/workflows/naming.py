@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from lda_spark.errors import UserError
+from lda_spark.runs.loading import located, model_folder
 from lda_spark.store.names import read_names, write_names
 from lda_spark.store.topic_files import read_names_file, tidy_name
-from lda_spark.workflows.loading import located, model_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -5,8 +5,8 @@ import os
 from typing import TYPE_CHECKING
 
 from lda_spark.errors import UserError
+from lda_spark.runs.loading import located, model_folder
 from lda_spark.store.pointers import Pointer, read_pointer, write_pointer
-from lda_spark.workflows.loading import located, model_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

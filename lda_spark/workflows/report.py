@@ -8,12 +8,14 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from lda_spark.errors import UserError
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.report.contents import page_contents
 from lda_spark.report.excerpts import TypicalDocument, typical_documents
 from lda_spark.report.page import report_page
 from lda_spark.report.topic_map import require_drawable
 from lda_spark.report.trends import Trend
+from lda_spark.runs.loading import located, model_folder
 from lda_spark.settings.commands import SessionSettings
 from lda_spark.settings.groups import REPORT
 from lda_spark.settings.keywords import takes
@@ -21,7 +23,6 @@ from lda_spark.settings.report import ExcerptColumnSettings, FileSettings, Repor
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.model_folder import read_model
 from lda_spark.store.single_file import SingleFile
-from lda_spark.workflows.loading import located, model_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -48,9 +49,9 @@ def write_report(
             folder = opened.enter_context(model_folder(os.fspath(model), spark, master))
             model = read_model(folder)
         require_drawable(model)
-        columns = input_columns(model.facts, settings)
+        columns = input_columns(model.manifest, settings)
         trends: list[Trend] = []
-        kept = model.facts.get("settings", {}).get("keep_columns")
+        kept = model.manifest.settings.get("keep_columns")
         if wanted.trends and (wanted.by or kept):
             if not find_spec("pyspark"):
                 raise UserError("Shares by column need Spark. Install it, or add --no-trends.")
@@ -63,12 +64,12 @@ def write_report(
         log.info("Wrote %s (%.1f MB).", file.location, len(page) / 1e6)
 
 
-def input_columns(facts: Mapping[str, Any], settings: Mapping[str, Any]) -> ColumnSettings:
+def input_columns(manifest: Manifest, settings: Mapping[str, Any]) -> ColumnSettings:
     """The columns that were named, and for the rest those that the model was trained on."""
     named = ExcerptColumnSettings.pick(settings).model_dump(exclude_defaults=True)
     names_content = named.keys() & {"text_column", "tokens_column"}
     inherited = ["id_column"] if names_content else ExcerptColumnSettings.model_fields
-    trained = facts.get("settings", {})
+    trained = manifest.settings
     return ColumnSettings(**{name: trained[name] for name in inherited if name in trained} | named)
 
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from lda_spark.errors import UserError
 from lda_spark.model.model import Model
+from lda_spark.runs.loading import load_model, located, model_folder
 from lda_spark.settings.output import OutputSettings
 from lda_spark.store.finished import MODEL, find_finished
 from lda_spark.store.model_folder import DOC_TOPICS, write_model
 from lda_spark.store.names import read_names
 from lda_spark.store.output import Output
-from lda_spark.workflows.loading import load_model, located, model_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -41,7 +41,7 @@ def save_model(
             existing.check_contents()
             return
         # So that a later `train` into this folder doesn't take it for one with doc_topics.
-        request = {**model.facts["settings"], "doc_topics": False}
+        request = {**model.manifest.settings, "doc_topics": False}
         folder = Output(location, MODEL, request, overwrite)
         try:
             write_model(model, folder)
@@ -54,8 +54,8 @@ def model_table(model: Model | str | os.PathLike[str], name: str, spark: SparkSe
 
     `doc_topics` isn't kept in memory, so for that one give the model's folder.
     """
-    from lda_spark.cluster.frames import frame_of
-    from lda_spark.workflows.outputs import read_table
+    from lda_spark.engines.spark.frames import frame_of
+    from lda_spark.runs.outputs import read_table
 
     if name != DOC_TOPICS or isinstance(model, Model):
         return frame_of(load_model(model, spark).table(name), spark)

@@ -7,9 +7,8 @@ from typing import Any
 
 from pyspark.sql import DataFrame
 
+from lda_spark.arrays.bags import Bags
 from lda_spark.corpus.documents import select_documents
-from lda_spark.corpus.folds import Fold, split_corpus
-from lda_spark.corpus.measuring import Sums, sum_over
 from lda_spark.corpus.prepare import (
     Corpus,
     build_vocabulary,
@@ -17,12 +16,15 @@ from lda_spark.corpus.prepare import (
     read_documents,
     recipe_for,
 )
-from lda_spark.model.choice import Trial, folds_table, recommend, scores_table
-from lda_spark.model.coherence import TopWords
+from lda_spark.evaluation.choice import Trial, folds_table, recommend, scores_table
+from lda_spark.evaluation.coherence import TopWords
+from lda_spark.evaluation.folds import Fold, split_corpus
+from lda_spark.evaluation.measuring import Sums, sum_over
 from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
 from lda_spark.report.curve import curve_page
-from lda_spark.sampling.bags import Bags
+from lda_spark.runs.fitting import fit_corpus, lay_out
+from lda_spark.runs.outputs import open_output, request_of
 from lda_spark.settings.evaluation import SelectionSettings
 from lda_spark.settings.groups import SELECT, SELECT_RESULT
 from lda_spark.settings.keywords import takes
@@ -34,8 +36,6 @@ from lda_spark.store.digests import digest
 from lda_spark.store.finished import Finished
 from lda_spark.training.plan import chosen_alpha, make_plan
 from lda_spark.training.scores import is_still_improving
-from lda_spark.workflows.fitting import fit_corpus, lay_out
-from lda_spark.workflows.outputs import open_output, request_of
 
 KIND = "selection"
 CURVE = "curve.html"

@@ -7,18 +7,18 @@ from pyspark.sql import DataFrame
 
 from lda_spark.corpus.prepare import build_vocabulary, open_corpus, read_documents, recipe_for
 from lda_spark.errors import UserError
-from lda_spark.model.alignment import aligned
-from lda_spark.model.lineage import Batch, Ledger
 from lda_spark.model.model import Model
+from lda_spark.runs.finishing import finish
+from lda_spark.runs.model_run import Parent, open_run
+from lda_spark.runs.outputs import request_of
 from lda_spark.settings.groups import TRAIN, TRAIN_RESULT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, SamplerSettings, SampleSettings
 from lda_spark.training.plan import make_plan
 from lda_spark.training.seeding import Seeds
-from lda_spark.workflows.finishing import finish
-from lda_spark.workflows.model_run import Parent, open_run
-from lda_spark.workflows.outputs import request_of
+from lda_spark.updating.alignment import aligned
+from lda_spark.updating.lineage import Batch, Ledger
 
 
 @takes(*TRAIN)

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 from pyspark.sql import DataFrame
 
-from lda_spark.cluster.session import spark_session
-from lda_spark.corpus.columns import listed, matching
 from lda_spark.corpus.documents import RESERVED, select_documents
-from lda_spark.corpus.scoring import score_documents
-from lda_spark.corpus.sources import explain_read_errors
-from lda_spark.corpus.trends import sum_by
+from lda_spark.engines.spark.session import spark_session
+from lda_spark.engines.spark.sources import explain_read_errors
+from lda_spark.engines.spark.trends import sum_by
 from lda_spark.errors import UserError
+from lda_spark.formats.columns import listed, matching
 from lda_spark.model.model import Model
 from lda_spark.report.trends import Trend
+from lda_spark.runs.outputs import read_table
+from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.finished import Finished
 from lda_spark.store.model_folder import DOC_TOPICS
-from lda_spark.workflows.outputs import read_table
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def topic_trends(
     master: str | None,
 ) -> list[Trend]:
     """From the saved doc_topics if it has the columns, and else by scoring the documents."""
-    settings = model.facts.get("settings", {})
+    settings = model.manifest.settings
     kept = settings.get("keep_columns", [])
     # A kept text column is the documents themselves, which the page shows only when asked.
     names = by or [name for name in kept if not matching(name, settings.get("text_column", []))]

@@ -9,14 +9,15 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from lda_spark.corpus.growth import collect_counts, counts_by_id, grown
 from lda_spark.corpus.prepare import Corpus, Reading, open_corpus, read_documents
-from lda_spark.corpus.scoring import require_same_form, score_documents
 from lda_spark.corpus.vocabulary import word_counts
 from lda_spark.errors import UserError
-from lda_spark.model.changes import change_tables
-from lda_spark.model.lineage import Batch, Ledger
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
+from lda_spark.runs.finishing import finish
+from lda_spark.runs.model_run import ModelRun, Parent, open_run
+from lda_spark.runs.outputs import request_of, stage_frame
+from lda_spark.scoring.doc_topics import require_same_form, score_documents
 from lda_spark.settings.groups import UPDATE, UPDATE_RESULT
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.text import TextSettings
@@ -24,10 +25,10 @@ from lda_spark.settings.training import MAX_TOPICS, SamplerSettings, SampleSetti
 from lda_spark.settings.updating import InheritedSettings, UpdateSettings
 from lda_spark.store.model_folder import DOC_TOPICS
 from lda_spark.training.seeding import Seeds
-from lda_spark.training.updating import Update, decay_of
-from lda_spark.workflows.finishing import finish
-from lda_spark.workflows.model_run import ModelRun, Parent, open_run
-from lda_spark.workflows.outputs import request_of, stage_frame
+from lda_spark.updating.changes import change_tables
+from lda_spark.updating.fading import Update, decay_of
+from lda_spark.updating.growth import collect_counts, counts_by_id, grown
+from lda_spark.updating.lineage import Batch, Ledger
 
 
 @takes(*UPDATE)
@@ -58,14 +59,17 @@ def update(model: Model | str | os.PathLike[str], documents: DataFrame, **settin
 def _inherited(old: Model, settings: Mapping[str, Any]) -> dict[str, Any]:
     defaults = TextSettings().model_dump() | SamplerSettings().model_dump()
     given = InheritedSettings.pick(settings).model_dump(exclude_none=True)
-    values = defaults | old.facts.get("settings", {}) | given
+    values = defaults | dict(old.manifest.settings) | given
     return {name: values[name] for name in InheritedSettings.model_fields}
 
 
 def _require_other_folder(run: ModelRun, old: Model) -> None:
     existing = run.output.existing if run.output else None
-    entries = ("created", "fingerprint")
-    if existing and all(existing.manifest.get(name) == old.facts.get(name) for name in entries):
+    found = Manifest.from_json(existing.manifest if existing else {})
+    if existing and (found.created, found.fingerprint) == (
+        old.manifest.created,
+        old.manifest.fingerprint,
+    ):
         raise UserError(
             f"--output: {existing.location} is the old model, which an update never changes. "
             "Name another folder."
@@ -103,8 +107,9 @@ def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
     if len(old.topics) + new_topics > MAX_TOPICS:
         raise UserError(f"--new-topics: a model can have at most {MAX_TOPICS:,} topics.")
     seeds = Seeds.of(run.seed_words, seeded, vocabulary)
-    earlier = {int(topic): words for topic, words in old.facts.get("seeds", {}).items()}
-    seeds = replace(seeds, words={**earlier, **seeds.words}, names={**old.names, **seeds.names})
+    seeds = replace(
+        seeds, words={**old.manifest.seeds, **seeds.words}, names={**old.names, **seeds.names}
+    )
 
     word_ids = vocabulary.ids_of(old.vocabulary.table["word"])
     all_counts = vocabulary.table["count"].to_numpy()
@@ -112,18 +117,19 @@ def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
     batch = run.fit(corpus, step.plan(settings.iterations, run.request["seed"], corpus.size), seeds)
     gained = len(vocabulary) - int((word_ids >= 0).sum())
     note = f"New words: {gained:,}. The old counts keep {decay:.1%} of their weight."
-    facts = {**batch.facts, "notes": [*batch.facts["notes"], note]}
-    model = replace(batch, topics=step.absorb(batch.topics), facts=facts)
+    model = replace(
+        batch, topics=step.absorb(batch.topics), manifest=batch.manifest.with_notes(note)
+    )
     return finish(model, corpus, run.documents, run.doc_topics, run.output, parent=old)
 
 
 def _unchanged(run: ModelRun, old: Model, reading: Reading, why: str) -> Model:
     if run.output and run.doc_topics:
         stage_frame(score_documents(run.documents, old, run.doc_topics), run.output, DOC_TOPICS)
-    facts = run.facts(reading)
-    facts["documents"] = {**reading.documents, "used": 0}
-    facts["notes"].append(f"The model {why}, so it is unchanged.")
-    return replace(old, facts={**old.facts, **facts})
+    manifest = replace(
+        run.manifest(reading, old.manifest), documents={**reading.documents, "used": 0}
+    )
+    return replace(old, manifest=manifest.with_notes(f"The model {why}, so it is unchanged."))
 
 
 def _with_changes(model: Model, old: Model) -> Model:

@@ -8,9 +8,9 @@ from pyspark.ml.tuning import CrossValidator, ParamGridBuilder
 from scipy import stats
 
 from lda_spark import UserError
+from lda_spark.arrays.bags import Bags
 from lda_spark.ml import LDA, LDAModel, PerplexityEvaluator
 from lda_spark.model.perplexity import completion
-from lda_spark.sampling.bags import Bags
 from lda_spark.sampling.inference import infer_weights
 from tests.corpora import bags_of
 from tests.ml.vectors import TOPICS, WORDS

@@ -2,8 +2,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from lda_spark.model.doc_topics import doc_topics_columns, leading_topics
 from lda_spark.model.intervals import beta_interval
+from lda_spark.scoring.columns import doc_topics_columns, leading_topics
 from lda_spark.settings.output import DocTopicsSettings
 from tests.corpora import bags_of
 from tests.model.matrices import topics_of

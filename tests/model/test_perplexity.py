@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from lda_spark.evaluation.shared_words import SharedWords
 from lda_spark.model import perplexity
 from lda_spark.model.perplexity import completion, halves
-from lda_spark.model.shared_words import SharedWords
 from tests.corpora import bags_of, drawn_documents
 from tests.model.matrices import phi_of, random_matrix, topics_of
 from tests.themes import model_with

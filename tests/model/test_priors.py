@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
+from lda_spark.arrays.portable import digamma, portable_log
 from lda_spark.model.histograms import DocumentCounts, Histogram
-from lda_spark.model.portable import digamma, portable_log
 from lda_spark.model.priors import learn_alpha, learn_beta
 from tests.corpora import drawn_documents, fitted_topics
 from tests.model.matrices import counts_of

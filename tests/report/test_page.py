@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from lda_spark.model.changes import change_tables
+from lda_spark.model.manifest import Manifest
 from lda_spark.report.contents import page_contents
 from lda_spark.report.excerpts import typical_documents
 from lda_spark.report.page import report_page
 from lda_spark.report.trends import Trend
+from lda_spark.updating.changes import change_tables
 from tests.report.samples import MARKUP, THEMES, model_of, random_themes
 
 
@@ -26,8 +27,8 @@ def trends_of(topics):
 
 @pytest.fixture(scope="module")
 def opened(open_page):
-    facts = {"parent": "0123", "warnings": [MARKUP], "settings": {"id_column": MARKUP}}
-    model = model_of(THEMES, (MARKUP, None), facts=facts, names={1: f"Navy {MARKUP}"})
+    manifest = Manifest(parent="0123", warnings=[MARKUP], settings={"id_column": MARKUP})
+    model = model_of(THEMES, (MARKUP, None), manifest=manifest, names={1: f"Navy {MARKUP}"})
     parent = model_of([{"people": 900, "ship": 500, "oar": 300}, {"gold": 5}])
     model = replace(model, tables=model.tables | change_tables(parent, model, {0: 0}))
     texts = {typical_documents(model)[0]: f"A Ship, a shipment and {MARKUP}"}

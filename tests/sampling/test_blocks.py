@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lda_spark.arrays.layout import owners_of
 from lda_spark.sampling.blocks import make_block, ordered_parts
-from lda_spark.sampling.layout import owners_of
 from lda_spark.store.assignments import joined_by_key
 from tests.corpora import bags_of
 

@@ -8,12 +8,12 @@ import pytest
 from scipy.special import gammaln
 from scipy.stats import chisquare
 
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import owners_of
 from lda_spark.sampling import conditional as streams
 from lda_spark.sampling.blocks import make_block, ordered_parts
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.layout import owners_of
-from lda_spark.sampling.streams import keyed
 from lda_spark.sampling.sweeps import KERNELS
 from tests.corpora import bags_of
 

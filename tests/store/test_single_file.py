@@ -1,7 +1,7 @@
 import pytest
 
 from lda_spark import UserError
-from lda_spark.cluster.hadoop import HadoopLocation
+from lda_spark.engines.spark.hadoop import HadoopLocation
 from lda_spark.store.locations import LocalLocation
 from lda_spark.store.single_file import SingleFile
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from lda_spark.sampling.bags import Bags
+from lda_spark.arrays.bags import Bags
+from lda_spark.protocols.shards import ShardsLostError
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.store.locations import LocalLocation
 from lda_spark.store.snapshots import RunState, Snapshots
 from lda_spark.training.loop import fit
 from lda_spark.training.plan import CorpusSize, make_plan
-from lda_spark.training.shards import ShardsLostError
 from lda_spark.training.threads import ThreadShards
 from tests.store.stores import Killed, Store, every_step, failing_at, killed_at
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lda_spark.sampling.layout import owners_of
+from lda_spark.arrays.layout import owners_of
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.training.loop import Chain, fit
 from lda_spark.training.plan import make_plan

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lda_spark.cluster.resources import Resources
+from lda_spark.engines.spark.resources import Resources
 from lda_spark.errors import UserError
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.training.memory import estimate_memory
@@ -28,7 +28,7 @@ def test_the_driver_needs_no_more_for_more_documents_or_shards():
     ],
 )
 def test_a_refusal_names_the_setting_to_raise(resources, setting, monkeypatch):
-    monkeypatch.setattr("lda_spark.cluster.resources.memory_bytes", lambda: 100 * GB)
+    monkeypatch.setattr("lda_spark.engines.spark.resources.memory_bytes", lambda: 100 * GB)
     resources.require(needs(100, 10_000, 10**5, 100), 100)
     with pytest.raises(UserError, match=setting):
         resources.require(needs(2000, 100_000, 10**5, 400), 400)

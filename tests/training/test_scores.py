@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lda_spark.sampling.layout import owners_of
+from lda_spark.arrays.layout import owners_of
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.store.snapshots import RunState
 from lda_spark.training import sample
@@ -27,7 +27,12 @@ def scored(bags, threads=1, prior=None):
     """The scores of random assignments, and each token as (document, word, topic)."""
     plan = replace(plan_for(bags, 3, 1), prior=None if prior is None else counts_of(prior))
     with ThreadShards(bags, WORDS, threads) as shards:
-        scores = score(shards, plan, RunState(ALPHA, BETA), shards.start(3, seed=1))
+        scores = score(
+            shards,
+            plan,
+            RunState(ALPHA, BETA),
+            shards.start(3, lambda block: block.first_assignments(3, seed=1)),
+        )
     tokens = [
         token
         for block, topics in zip(shards.blocks, shards.assignments, strict=True)

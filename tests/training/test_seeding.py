@@ -6,7 +6,7 @@ from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.training.loop import fit
 from lda_spark.training.plan import make_plan
-from lda_spark.training.seeding import Seeds, company, steered, with_prior
+from lda_spark.training.seeding import Seeds, nearby_words, steered, with_prior
 from lda_spark.training.threads import ThreadShards
 from tests.corpora import bags_of, size_of
 from tests.themes import vocabulary_with
@@ -36,7 +36,7 @@ def test_seed_words_draw_their_theme_and_still_lead_it_at_the_end(seed):
     prior = seeds.prior(vocabulary, np.bincount(bags.words), 6)
     sampler = SamplerSettings(iterations=60, seed=seed)
     plan = make_plan(ModelSettings(topics=6), sampler, size_of(bags, 1200))
-    plan = steered(plan, prior, company(prior, 6, bags), np.bincount(bags.words))
+    plan = steered(plan, prior, nearby_words(prior, 6, bags), np.bincount(bags.words))
     with ThreadShards(bags, 1200, 1) as shards:
         topics = with_prior(fit(shards, plan).topics, prior)
     top = topics.top_word_ids(20)[0]

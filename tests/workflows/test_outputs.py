@@ -11,7 +11,7 @@ import pytest
 import lda_spark
 from lda_spark import UserError
 from lda_spark.cli.main import main
-from lda_spark.cluster.failures import explain_write_errors
+from lda_spark.engines.spark.failures import explain_write_errors
 from lda_spark.store.locations import LocalLocation
 
 TEXTS = ["harbour ship sail tide", "oven flour dough bread"] * 10

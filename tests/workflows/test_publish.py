@@ -1,17 +1,16 @@
 """Pointer files and names, on models that are saved without Spark."""
 
 import shutil
-from dataclasses import replace
 
 import pyarrow as pa
 import pytest
 
 from lda_spark import UserError, load_model, name_topics, publish
 from lda_spark.cli.main import main
-from lda_spark.model.lineage import descent
 from lda_spark.store.locations import LocalLocation
 from lda_spark.store.model_folder import write_model
 from lda_spark.store.output import Output
+from lda_spark.updating.lineage import with_descent
 from tests.themes import WORDS, model_with
 
 SPACE, FOOD, SPORT, MUSIC = WORDS.values()
@@ -20,7 +19,7 @@ SPACE, FOOD, SPORT, MUSIC = WORDS.values()
 def saved(path, *topics, parent=None):
     listing = [{"topic": k, "share": 0.5, "top_words": words} for k, words in enumerate(topics)]
     model = model_with(*topics, tables={"topics": pa.Table.from_pylist(listing)})
-    model = replace(model, facts={"fingerprint": "", **descent(model, parent)})
+    model = with_descent(model, parent)
     write_model(model, Output(LocalLocation(path), "model", {}, overwrite=True))
     return model
 

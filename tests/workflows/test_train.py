@@ -145,6 +145,6 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(spark, source, tmp_path, cap
 
 
 def test_a_run_that_cannot_fit_is_refused_with_the_numbers(spark, source, monkeypatch):
-    monkeypatch.setattr("lda_spark.cluster.resources.memory_bytes", lambda: 500_000_000)
+    monkeypatch.setattr("lda_spark.engines.spark.resources.memory_bytes", lambda: 500_000_000)
     with pytest.raises(lda_spark.UserError, match=r"needs about 1\.4 GB and has 0\.5 GB.*--topics"):
         lda_spark.train(spark.read.parquet(str(source)), topics=4)

@@ -1,0 +1,1 @@
+"""Flat arrays, keyed hashes and portable arithmetic. Nothing here is compiled."""

@@ -1,1 +1,0 @@
-"""The Spark session, shards as RDDs, and Hadoop's file systems."""

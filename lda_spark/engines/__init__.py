@@ -1,0 +1,1 @@
+"""Where the work runs: on this process's threads, or on Spark."""

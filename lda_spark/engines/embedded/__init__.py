@@ -1,0 +1,1 @@
+"""The engine of Arrow and threads. What outgrows it goes to Spark."""

@@ -1,0 +1,1 @@
+"""The engine for lakes, on a classic session or through Spark Connect."""

@@ -1,0 +1,1 @@
+"""Readers of files, which all engines share."""

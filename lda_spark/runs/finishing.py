@@ -1,0 +1,120 @@
+"""From fitted topics to a finished model: its doc_topics, its scores and its description."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from lda_spark.corpus.documents import CONTENT, Documents
+from lda_spark.corpus.prepare import Corpus
+from lda_spark.corpus.selection import Selection
+from lda_spark.corpus.tokenised import Tokenised
+from lda_spark.engines.spark.sources import explain_read_errors
+from lda_spark.engines.spark.typical import TypicalDocuments
+from lda_spark.evaluation.coherence import TopWords
+from lda_spark.evaluation.diagnostics import EMPTY, NEAR_DUPLICATE, describe_topics
+from lda_spark.evaluation.learned import Learned
+from lda_spark.evaluation.measuring import Prediction, Sums, sum_over
+from lda_spark.model.intervals import with_word_intervals
+from lda_spark.model.model import Model
+from lda_spark.model.perplexity import completion
+from lda_spark.model.topics import Topics
+from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.runs.outputs import stage_frame
+from lda_spark.scoring.doc_topics import score_documents
+from lda_spark.scoring.typical import with_typical_documents
+from lda_spark.settings.output import DocTopicsSettings
+from lda_spark.store.model_folder import DOC_TOPICS
+from lda_spark.store.output import Output
+from lda_spark.training.scores import is_still_improving
+
+_TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC = 10_000, 20
+_TOPICS_NAMED = 10
+
+
+def finish(
+    model: Model,
+    corpus: Corpus,
+    documents: Documents,
+    doc_topics: DocTopicsSettings | None,
+    output: Output | None,
+    parent: Model | None = None,
+) -> Model:
+    """The model with its `topics` table, scores and warnings, in two Spark jobs.
+
+    doc_topics is staged if it has settings and an output. `parent` is the model whose counts this
+    one carries on.
+    """
+    typical = TypicalDocuments(documents)
+    if output and doc_topics:
+        stage_frame(score_documents(documents, model, doc_topics, typical), output, DOC_TOPICS)
+    else:
+        _score_sample(documents, corpus.reading.documents["read"], model, typical)
+    sums = _measure(model, corpus)
+
+    topics = describe_topics(model.topics, model.vocabulary.table["word"], sums["words"])
+    topics = with_typical_documents(topics, typical.result())
+    if level := model.manifest.settings.get("intervals"):
+        topics = with_word_intervals(topics, len(model.vocabulary) * model.topics.beta, level)
+    history = model.tables["history"]
+    [last] = history.slice(len(history) - 1).to_pylist()
+    scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}
+    scores |= sums["words"].summary() | (sums["held_out"].summary() if "held_out" in sums else {})
+    warnings = list(_warnings(topics, history, corpus.size.tokens))
+    manifest = replace(model.manifest, scores=scores).with_warnings(warnings)
+    learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
+    return learned.recorded_in(
+        replace(model, tables={**model.tables, "topics": topics}, manifest=manifest)
+    )
+
+
+def _score_sample(documents: Documents, read: int, model: Model, typical: TypicalDocuments) -> None:
+    """Whoever does without doc_topics shouldn't pay for scoring every document."""
+    stride = -(-read // max(_TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC * len(model.topics)))
+    sample = replace(documents, frame=documents.frame.where(F.xxhash64(CONTENT) % stride == 0))
+    scored = score_documents(sample, model, DocTopicsSettings(top_topics=1), typical)
+    with explain_read_errors():
+        scored.write.format("noop").mode("overwrite").save()
+
+
+def _measure(model: Model, corpus: Corpus) -> Sums:
+    selection, top_words = corpus.reading.selection, TopWords.of(model.topics)
+    vocabulary = model.vocabulary if selection.holdout else model.vocabulary.without_filtered()
+    topics = model.topics if selection.holdout else None
+    measure = partial(_measure_batch, selection, vocabulary, top_words, topics)
+    return sum_over(corpus.reading.batches, measure)
+
+
+def _measure_batch(
+    selection: Selection,
+    vocabulary: Vocabulary,
+    top_words: TopWords,
+    topics: Topics | None,
+    batch: Tokenised,
+) -> Sums:
+    known = batch.bags.translated(vocabulary.ids_of(batch.words))
+    training = known.take(selection.training(batch.bags))
+    sums: Sums = {"words": top_words.count(training), "learned": Learned.of(training, selection)}
+    if topics is not None:
+        held_out = selection.held_out(batch.bags)
+        score = completion(known.take(held_out), topics)
+        sums["held_out"] = Prediction.of(score, batch, held_out, vocabulary)
+    return sums
+
+
+def _warnings(topics: pa.Table, history: pa.Table, tokens: int) -> Iterator[str]:
+    if is_still_improving(history, tokens):
+        yield (
+            f"The fit was still improving when the run ended at iteration {len(history):,}. "
+            "Raise --iterations."
+        )
+    flags = topics["flags"].to_pylist()
+    for flag in (EMPTY, NEAR_DUPLICATE):
+        if flagged := [str(topic) for topic, own in enumerate(flags) if flag in own]:
+            named = ", ".join(flagged[:_TOPICS_NAMED]) + ", ..." * (len(flagged) > _TOPICS_NAMED)
+            yield (
+                f"{flag.capitalize()} topics: {len(flagged):,} of {len(flags):,} ({named}). "
+                "Fewer topics may suit these documents: compare with `lda-spark select`."
+            )

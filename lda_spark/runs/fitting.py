@@ -1,0 +1,88 @@
+"""Running the training loop on a corpus: on threads if it is small, else as Spark jobs."""
+
+import logging
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import padded
+from lda_spark.corpus.prepare import Corpus
+from lda_spark.engines.spark.resources import Resources
+from lda_spark.engines.spark.shards import SparkShards
+from lda_spark.machine import cores
+from lda_spark.runs.phases import Phases
+from lda_spark.settings.training import RunSettings
+from lda_spark.store.digests import digest
+from lda_spark.store.output import Output
+from lda_spark.store.snapshots import Snapshots
+from lda_spark.training.loop import Fit, fit
+from lda_spark.training.memory import MemoryNeeds, estimate_memory
+from lda_spark.training.plan import Plan
+from lda_spark.training.progress import progress
+from lda_spark.training.threads import ThreadShards
+from lda_spark.version import __version__
+
+MAX_BYTES_ON_THREADS = {"local": 128_000_000, "cluster": 16_000_000}
+"""Of word ids, at four bytes a token. A cluster has cores that threads would leave idle."""
+
+SHARD_TOKENS = 25_000_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`partitions` is None on threads."""
+
+    partitions: int | None
+    needs: MemoryNeeds
+
+
+def lay_out(corpus: Corpus, plan: Plan, run: RunSettings) -> Layout:
+    """Refuses what can't fit in memory."""
+    resources, tokens = Resources.of(corpus.spark), corpus.size.tokens
+    is_small = 4 * tokens <= MAX_BYTES_ON_THREADS["local" if resources.is_local else "cluster"]
+    partitions: int | None = run.partitions or padded(-(-tokens // SHARD_TOKENS), resources.slots)
+    if plan.kernel == "exact" or (is_small and (run.partitions or 1) == 1):
+        partitions = None
+    needs = estimate_memory(corpus.word_counts, corpus.size, plan, partitions or 1)
+    resources.require(needs, partitions)
+    return Layout(partitions, needs)
+
+
+def fit_corpus(
+    corpus: Corpus,
+    plan: Plan,
+    run: RunSettings,
+    output: Output | None = None,
+    phases: Phases | None = None,
+) -> Fit:
+    """With an output, snapshots are kept under it, and one of this very run is resumed."""
+    phases = phases or Phases()
+    snapshots = None
+    if output:
+        key = digest(__version__, corpus.fingerprint, corpus.vocabulary.words, astuple(plan))
+        snapshots = Snapshots(output.snapshot_folder(key), run.snapshot_seconds)
+    partitions, size = lay_out(corpus, plan, run).partitions, corpus.size
+    log.info(
+        "Sampling %s tokens of %s words in %s documents, %s.",
+        *(f"{number:,}" for number in (size.tokens, size.words, size.documents)),
+        f"in {partitions} Spark tasks" if partitions else "in this process",
+    )
+    with (
+        open_shards(corpus, plan, partitions) as shards,
+        progress(plan.schedule.iterations) as report,
+    ):
+        phases.end("preparing")
+        fitted = fit(shards, plan, snapshots, report)
+        phases.end("sampling")
+    return fitted
+
+
+def open_shards(corpus: Corpus, plan: Plan, partitions: int | None) -> ThreadShards | SparkShards:
+    if partitions is None:
+        bags = Bags.join(corpus.training.collect())
+        return ThreadShards(bags, corpus.size.words, cores(), serial=plan.kernel == "exact")
+    word_cells = np.minimum(corpus.word_counts, plan.topics)
+    return SparkShards(corpus.spark, corpus.training, word_cells, partitions)

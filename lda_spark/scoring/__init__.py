@@ -1,0 +1,1 @@
+"""The doc_topics table: each document's weights."""

@@ -1,0 +1,1 @@
+"""From one model to the next: fading, new words, changes and descent."""

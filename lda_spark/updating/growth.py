@@ -1,0 +1,82 @@
+"""A vocabulary that grows with each batch, by the counts of all batches."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import RDD
+
+from lda_spark.arrays.layout import Array
+from lda_spark.corpus.vocabulary import (
+    BY_FREQUENCY,
+    CANDIDATE,
+    MAX_FILTERED_WORDS,
+    Filters,
+    most_frequent,
+    summed,
+    vocabulary_of,
+    with_filter_reasons,
+)
+from lda_spark.engines.spark.sums import total
+from lda_spark.model.vocabulary import FILTERED_SCHEMA, Vocabulary
+from lda_spark.settings.text import TextSettings
+
+_TOO_COMMON = "max-df"
+_FREQUENCY_REASONS = pa.array(["min-df", _TOO_COMMON, "max-vocabulary"])
+
+
+def collect_counts(counts: RDD[pa.Table], old: Vocabulary, settings: TextSettings) -> pa.Table:
+    """The counts of the words that `old` has met, and of as many others as could be kept."""
+    met = pa.chunked_array([*old.table["word"].chunks, *old.filtered["word"].chunks], pa.string())
+    shared = counts.context.broadcast(met.combine_chunks())
+    room = settings.max_vocabulary + MAX_FILTERED_WORDS
+
+    def bounded(*tables: pa.Table) -> pa.Table:
+        table = pa.concat_tables(tables)
+        is_met = pc.is_in(table["word"], shared.value)
+        others = table.filter(pc.invert(is_met)).sort_by(BY_FREQUENCY).slice(0, room)
+        return pa.concat_tables([table.filter(is_met), others]).combine_chunks()
+
+    try:
+        return total(counts.map(bounded), bounded)
+    finally:
+        shared.destroy()
+
+
+def grown(old: Vocabulary, batch: pa.Table, settings: TextSettings, documents: int) -> Vocabulary:
+    """`batch` has the new documents' counts, and `documents` is the number in all batches.
+
+    Only the cap removes a word that the topics have. A word is admitted only by a batch that has
+    it, since no topic would know it otherwise.
+    """
+    inside = old.table.drop_columns("word_id")
+    inside = inside.add_column(1, "reason", pa.repeat(CANDIDATE, len(inside)))
+    is_reopened = pc.and_(
+        pc.is_in(old.filtered["reason"], _FREQUENCY_REASONS),
+        pc.is_in(old.filtered["word"], batch["word"]),
+    )
+    outside = _with_reasons(
+        old.filtered, pc.if_else(is_reopened, CANDIDATE, old.filtered["reason"])
+    )
+    [counts] = summed(table.cast(FILTERED_SCHEMA) for table in (inside, outside, batch))
+
+    filters = Filters.of(settings, documents)
+    reasons = with_filter_reasons(filters, counts)["reason"]
+    is_spared = pc.is_in(counts["word"], inside["word"])
+    if settings.max_df is None:
+        # A word that is suddenly in most documents is a large batch's subject, not a stop word.
+        common = old.filtered.filter(pc.equal(old.filtered["reason"], _TOO_COMMON))["word"]
+        is_subject = pc.and_not(pc.equal(reasons, _TOO_COMMON), pc.is_in(counts["word"], common))
+        is_spared = pc.or_(is_spared, is_subject)
+    counts = _with_reasons(counts, pc.if_else(is_spared, counts["reason"], reasons))
+    return vocabulary_of(most_frequent(filters, counts), filters, old.recipe)
+
+
+def counts_by_id(vocabulary: Vocabulary, batch: pa.Table) -> Array:
+    """How often the batch has each of the vocabulary's words."""
+    batch = batch.filter(pc.equal(batch["reason"], CANDIDATE))
+    places = pc.index_in(vocabulary.table["word"], batch["word"])
+    return np.asarray(batch["count"].take(places).fill_null(0))
+
+
+def _with_reasons(table: pa.Table, reasons: pa.ChunkedArray) -> pa.Table:
+    return table.set_column(1, "reason", reasons)
