@@ -14,7 +14,8 @@ from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 _LINES_AT_ONCE = 100_000
 _MOST_EMPTY_DOCUMENTS = 10_000_000
 _LDAC_LINE = re.compile(r"\s*+[0-9]{1,18}+(?:\s++[0-9]{1,18}+:[0-9]{1,18}+)*\s*+", re.ASCII)
-_UCI_LINE = re.compile(r"\s*(?:[0-9]{1,18}\s+[0-9]{1,18}\s+[0-9]{1,18}\s*)?")
+_UCI_LINE = re.compile(r"\s*(?:[0-9]{1,18}\s+[0-9]{1,18}\s+[0-9]{1,18}(?:\.0*)?\s*)?")
+_NO_FRACTION = re.compile(r"\.0*(?!\S)")
 _TOO_LONG = f"has more than {MAX_DOCUMENT_LENGTH:,} tokens, the limit for a document"
 
 
@@ -24,8 +25,9 @@ def parse_ldac(text: TextIO, vocabulary: Sequence[str]) -> Iterator[Row | BadRow
     for number, line in enumerate(text, 1):
         if not line.strip():
             continue
+        line = _NO_FRACTION.sub("", line)
         if not _LDAC_LINE.fullmatch(line):
-            problem = "isn't LDA-C, which looks like '2 0:3 17:1'"
+            problem = "isn't LDA-C, which looks like '2 0:3 17:1' and has whole counts"
             yield BadRow(number, NOT_DECODED if UNDECODED in line else problem)
             continue
         numbers = np.fromstring(line.replace(":", " "), np.int64, sep=" ")
@@ -99,7 +101,7 @@ def _uci_triples(
     if not any(map(str.strip, lines)):
         return np.empty((0, 3), np.int64)
     try:
-        # Asked for integers, numpy before 2.3 would cut 0.5 down to 0.
+        # As floats, since a count may be written 1.0.
         numbers = np.loadtxt(lines, comments=None, ndmin=2)
         if not (np.abs(numbers) < 1e18).all() or (numbers != np.rint(numbers)).any():
             raise ValueError

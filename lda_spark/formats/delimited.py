@@ -5,18 +5,22 @@ it, and can't pass over a title. With quoted line breaks it also reads a file in
 """
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, Self, TextIO
 
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, loose, matching
-from lda_spark.formats.text_files import NOT_DECODED, UNDECODED, BadFile, BadRow, Row
+from lda_spark.formats.text_files import NOT_DECODED, UNDECODED, BadFile, BadRow, Row, lacking
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
 OPTIONS = ("sep", "delimiter", "quote", "escape", "header", "multiline")
 _HEADER_WITHIN_LINES = 30
+_HEAD_LINES = 500
+_DIGITS = re.compile(r"\d+")
 _QUOTING_HELP = (
     'A quote inside a quoted field is written twice. If this file writes \\" instead, add '
     "--read-option 'escape=\\'; if it never quotes, add --read-option quote="
@@ -32,6 +36,8 @@ class Header:
 
     lines_above: int
     lines: int
+    labelled: bool = False
+    """Whether `lines` include a survey's rows of labels."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,8 @@ class Dialect:
     quote: str = '"'
     escape: str = ""
     has_header: bool = True
+    trusts_quotes: bool = False
+    """Whether the user has said that the file quotes its fields."""
 
     @classmethod
     def from_options(cls, wanted: Sequence[str], options: Mapping[str, str], tabs: bool) -> Self:
@@ -56,23 +64,53 @@ class Dialect:
             quote=quote,
             escape="" if escape == quote else escape,
             has_header=options.get("header", "true").lower() != "false",
+            trusts_quotes="quote" in options,
         )
 
     def reader(self, lines: Iterable[str], delimiter: str, padded: bool = False) -> Any:
         csv.field_size_limit(MAX_DOCUMENT_LENGTH)
+        if self.escape and self.quote:
+            lines = _with_doubled_quotes(lines, delimiter, self.quote, self.escape)
+        elif self.escape:
+            lines = _with_plain_escapes(lines, delimiter, self.escape)
         return csv.reader(
             lines,
             delimiter=delimiter,
             quotechar=self.quote or None,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
-            escapechar=self.escape or None,
+            escapechar=None if self.quote else self.escape or None,
             skipinitialspace=padded,
             strict=True,
         )
 
 
+def _with_doubled_quotes(
+    lines: Iterable[str], delimiter: str, quote: str, escape: str
+) -> Iterator[str]:
+    """`csv` drops every escape. One counts only in quotes, before a quote or another escape."""
+    d, q, e = map(re.escape, (delimiter, quote, escape))
+    field = re.compile(rf"((?<![^{d}]) *{q})((?:[^{q}{e}]++|{e}.?|{q}{q})*+)({q}?)", re.DOTALL)
+    escaped = re.compile(rf"{e}([{q}{e}])")
+    is_open = False
+
+    def rewritten(found: re.Match[str]) -> str:
+        nonlocal is_open
+        is_open = not found[3]
+        inside = escaped.sub(lambda pair: pair[1].replace(quote, 2 * quote), found[2])
+        return found[1] + inside + found[3]
+
+    for line in lines:
+        yield field.sub(rewritten, quote + line)[1:] if is_open else field.sub(rewritten, line)
+
+
+def _with_plain_escapes(lines: Iterable[str], delimiter: str, escape: str) -> Iterator[str]:
+    """With no quotes, an escape counts only before a delimiter, a line break or another."""
+    pattern = re.compile(f"{re.escape(escape)}([{re.escape(delimiter + escape)}\n]?)")
+    return (pattern.sub(lambda found: escape + (found[1] or escape), line) for line in lines)
+
+
 def read_head(text: TextIO) -> list[str]:
-    return list(islice(text, _HEADER_WITHIN_LINES))
+    return list(islice(text, _HEAD_LINES))
 
 
 def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
@@ -86,7 +124,7 @@ def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
         if all(matching(name, header.names) for name in dialect.wanted):
             if UNDECODED in "".join(header.names) or any(_heads(row, header) for row in rows):
                 break
-            return header
+            return _with_labels(header, head, dialect)
     for number, line in enumerate(head, 1):
         if UNDECODED in line or "\0" in line:
             raise BadFile(f"line {number} {NOT_DECODED}")
@@ -96,6 +134,16 @@ def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
         f"{listed(names or [head[0].strip()])}. Name the right column with --text-column. With no "
         "header, add --read-option header=false and call the columns _c0, _c1 and so on"
     )
+
+
+def _with_labels(header: Header, head: Sequence[str], dialect: Dialect) -> Header:
+    """A Qualtrics export has two more rows in its header: the questions, then their import ids."""
+    reader = dialect.reader(head[header.lines_above + header.lines :], header.delimiter)
+    with suppress(csv.Error):
+        below = list(islice(reader, 2))
+        if len(below) == 2 and below[1] and below[1][0].startswith('{"ImportId":'):
+            return replace(header, lines=header.lines + reader.line_num, labelled=True)
+    return header
 
 
 def _heads(above: Header, row: Header) -> bool:
@@ -114,10 +162,10 @@ def _width(header: Header) -> int:
 
 def _possible_headers(head: Sequence[str], dialect: Dialect) -> Iterator[Header]:
     starts_row = True
-    for start, line in enumerate(head):
+    for start, line in enumerate(head[:_HEADER_WITHIN_LINES]):
         for delimiter in dialect.delimiters if starts_row else "":
             padded = line.count(delimiter + " ") == line.count(delimiter) > 0
-            reader = dialect.reader(head[start:], delimiter, padded)
+            reader = dialect.reader(islice(head, start, None), delimiter, padded)
             try:
                 names = tuple(cell.strip() for cell in next(reader))
             except csv.Error:
@@ -165,7 +213,7 @@ def parse_delimited(
     found = [matching(name, names) for name in columns]
     for name, same in zip(columns, found, strict=True):
         if not same and loose(name) in map(loose, needed):
-            raise BadFile(f"lacks the column {name!r}, which the first file has")
+            raise lacking(name, names)
     places = [names.index(same[0]) if same else None for same in found]
     skipped = header.lines_above + header.lines
     reader = dialect.reader(chain(head[skipped:], text), header.delimiter, header.padded)
@@ -183,6 +231,13 @@ def parse_delimited(
             ) from None
         if cells is None:
             return
+        last = skipped + reader.line_num
+        if last > line and not dialect.trusts_quotes and _are_rows(cells, header.delimiter):
+            raise BadFile(
+                f"has a quote that opens on line {line} and closes on line {last}, though each of "
+                "those lines looks like a row. If the file never quotes, add --read-option quote= "
+                "and if they are one row, add --read-option 'quote=\"'"
+            )
         joined = "".join(cells)
         is_blank = not cells or (width > 1 and not joined.strip())
         if is_blank or (width > 1 and tuple(cells) == header.names):
@@ -199,3 +254,13 @@ def parse_delimited(
         else:
             cells += [""] * (width - len(cells))
             yield number, [None if place is None else cells[place] or None for place in places]
+
+
+def _are_rows(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether the lines of a row would each be a row of the same width, but for its quotes."""
+    lines = delimiter.join(cells).split("\n")
+    if len(cells) < 2 or any(line.count(delimiter) != len(cells) - 1 for line in lines if line):
+        return False
+    # Prose has commas too, so there the lines must also start alike, as ids do.
+    starts = [_DIGITS.sub("0", line.partition(delimiter)[0]) for line in lines if line]
+    return len(starts) > 1 and (delimiter == "\t" or (len(set(starts)) == 1 and "0" in starts[0]))

@@ -1,33 +1,54 @@
-"""JSON that Spark can't split into lines itself: arrays, indented objects, other encodings."""
+"""JSON's records: an object on each line, an array of objects, or indented objects in a row."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
-from typing import TextIO
+from itertools import chain
+from typing import Any, TextIO
 
-from lda_spark.formats.text_files import NOT_DECODED, UNDECODED, BadFile, BadRow, Row
+import msgspec
+
+from lda_spark.formats.text_files import NOT_DECODED, UNDECODED, BadFile, BadRow
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
+Record = dict[str, Any]
+
 _CHUNK = 1 << 20
+_LONGEST_INTEGER = 1000
 _NOT_AN_OBJECT = 'isn\'t an object such as {"id": 1, "text": "…"}'
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+_TOO_DEEP = "is nested too deeply to read"
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
+
+# It also takes what Python's own writer leaves: NaN, half of a surrogate pair, a huge number.
+_decode_leniently = json.JSONDecoder(
+    strict=False,
+    parse_int=lambda digits: int(digits) if len(digits) < _LONGEST_INTEGER else digits,
+    parse_constant=lambda name: None if name == "NaN" else float(name),
+).raw_decode
 
 
-def is_json_lines(text: TextIO) -> bool:
-    """Whether the first record has a line to itself."""
-    line = text.readline(_CHUNK)
-    while line.isspace():
-        line = text.readline(_CHUNK)
-    line = line.strip()
+def parse_records(text: TextIO, multiline: bool = False) -> Iterator[tuple[int, Record] | BadRow]:
+    """Each object with its number, in whichever of the layouts the file has."""
+    start = text.readline(_CHUNK)
+    while start.isspace() and (more := text.readline(_CHUNK)):
+        start += more
+    if multiline or not is_json_lines(start):
+        return parse_json(text, start)
+    return parse_json_lines(text, start if start.endswith("\n") else start + text.readline())
+
+
+def is_json_lines(start: str) -> bool:
+    """Whether the first record of a file that starts so has a line to itself."""
+    line = start.strip()
     if line.startswith(("\0", UNDECODED)):
         raise BadFile(f"line 1 {NOT_DECODED}")
-    return not line.startswith("[") and line != "{" and not line.endswith(",")
+    return not line.startswith("[") and not line.endswith(("{", "[", ","))
 
 
-def parse_json(text: TextIO) -> Iterator[Row | BadRow]:
-    """The source of each object in an array or a sequence, in bounded memory."""
-    decode = json.JSONDecoder(strict=False).raw_decode
-    buffer, position, line, number, open_arrays = "", 0, 1, 0, 0
+def parse_json(text: TextIO, buffer: str = "") -> Iterator[tuple[int, Record] | BadRow]:
+    """The objects of an array or a sequence, in bounded memory. `buffer` was read already."""
+    position, line, number, open_arrays = 0, 1, 0, 0
     while True:
         gap = _BETWEEN_RECORDS.match(buffer, position)
         assert gap is not None
@@ -35,7 +56,9 @@ def parse_json(text: TextIO) -> Iterator[Row | BadRow]:
         line += gap[0].count("\n")
         open_arrays += gap[0].count("[") - gap[0].count("]")
         try:
-            record, end = decode(buffer, position)
+            record, end = _decode_leniently(buffer, position)
+        except RecursionError:
+            raise BadFile(f"line {line} {_TOO_DEEP}") from None
         except json.JSONDecodeError as error:
             unread = len(buffer) - position
             if unread <= MAX_DOCUMENT_LENGTH and (more := text.read(max(_CHUNK, unread))):
@@ -49,30 +72,37 @@ def parse_json(text: TextIO) -> Iterator[Row | BadRow]:
             if open_arrays:
                 raise BadFile("doesn't close its array, so it may be cut off") from None
             return
-        source, position = buffer[position:end], end
         number += 1
-        if UNDECODED in source:
+        if buffer.find(UNDECODED, position, end) >= 0:
             yield BadRow(line, NOT_DECODED)
-        elif isinstance(record, dict):
-            yield number, [source]
         else:
-            yield BadRow(line, _NOT_AN_OBJECT)
-        line += source.count("\n")
+            yield (number, record) if isinstance(record, dict) else BadRow(line, _NOT_AN_OBJECT)
+        line += buffer.count("\n", position, end)
+        position = end
 
 
-def parse_json_lines(text: TextIO) -> Iterator[Row | BadRow]:
+def parse_json_lines(text: TextIO, start: str = "") -> Iterator[tuple[int, Record] | BadRow]:
     """Like `parse_json`, but the next line starts afresh, so any bad one can be skipped."""
     number = 0
-    for line, source in enumerate(text, 1):
-        if source.isspace():
-            continue
-        number += 1
-        if UNDECODED in source:
-            yield BadRow(line, NOT_DECODED)
-            continue
+    for line, source in enumerate(chain(io.StringIO(start), text), 1):
+        records: list[Any]
         try:
-            is_object = isinstance(json.loads(source, strict=False), dict)
-        except json.JSONDecodeError as error:
-            yield BadRow(line, f"isn't valid JSON ({error.msg})")
-        else:
-            yield (number, [source]) if is_object else BadRow(line, _NOT_AN_OBJECT)
+            records = [msgspec.json.decode(source)]
+        except msgspec.DecodeError, UnicodeError, RecursionError:
+            records = _unusual_line(line, source)
+        for record in records:
+            number += 1
+            if isinstance(record, dict):
+                yield number, record
+            else:
+                yield record if isinstance(record, BadRow) else BadRow(line, _NOT_AN_OBJECT)
+
+
+def _unusual_line(line: int, source: str) -> list[Any]:
+    """It may be blank, or have several records, as when files are joined end to end."""
+    try:
+        rows = list(parse_json(io.StringIO(), source))
+    except BadFile as error:
+        return [BadRow(line, re.sub(r"^line \d+ ", "", str(error)))]
+    faults = [BadRow(line, row.problem) for row in rows if isinstance(row, BadRow)]
+    return faults[:1] or [row[1] for row in rows if not isinstance(row, BadRow)]

@@ -1,7 +1,7 @@
 """Where some rows came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,6 @@ class Provenance:
 
     files: Sequence[str] = ()
     """The paths or URIs of the files that are read, which no output may replace."""
+
+    table_versions: Mapping[str, int] = field(default_factory=dict)
+    """The version of each Delta table that is read, by its path as shown."""

@@ -5,24 +5,35 @@ import codecs
 import gzip
 import io
 import lzma
+import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from compression import zstd
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from functools import partial
+from itertools import islice
 from typing import IO, Any, TextIO
 
 import pyarrow as pa
 
+from lda_spark.errors import UserError
+from lda_spark.formats.columns import listed
+from lda_spark.store.locations import Location
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
-DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
+_PIECE = 1 << 16
+_DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 """What reading a cut-off or mislabelled file raises."""
+
+# Public dumps are packed with a window of 2 GB, which a decoder refuses unless it is told.
+_ANY_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": lambda raw: pa.input_stream(raw, compression="zstd"),
+    ".zst": lambda raw: zstd.open(raw, options=_ANY_WINDOW),
 }
 
 # Bytes that don't decode become a lone surrogate, which no valid text holds. So the parser can
@@ -38,10 +49,18 @@ class BadRow:
 
     line: int
     problem: str
+    unit: str = "line"
 
 
 class BadFile(Exception):
     """A fault that leaves the rest of a file unreadable. The message follows the file's name."""
+
+
+def lacking(column: str, names: Sequence[str]) -> BadFile:
+    return BadFile(
+        f"lacks the column {column!r}, which another file has. Its columns are {listed(names)}. "
+        "Give the files the same columns, or narrow --input"
+    )
 
 
 Row = tuple[int, Sequence[Any]]
@@ -55,13 +74,34 @@ NOT_DECODED = (
 )
 
 
+@contextmanager
+def naming_faults(file: Location | str) -> Iterator[None]:
+    """Raise what goes wrong in reading as a `UserError` that starts with the file."""
+    try:
+        yield
+    except BadFile as error:
+        raise UserError(f"{file} {error}.") from None
+    except MemoryError:
+        raise
+    except (*_DAMAGED, pa.ArrowException) as error:
+        cause = str(getattr(error, "strerror", None) or error).removeprefix(f"{file}: ")
+        raise UserError(f"{file} can't be read: {cause.strip().rstrip('.')}.") from None
+
+
+def compression_of(name: str) -> str:
+    """Such as ".gz", or nothing."""
+    suffix = os.path.splitext(name)[1].lower()
+    return suffix if suffix in DECOMPRESSORS else ""
+
+
+def unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
+    return DECOMPRESSORS[suffix](raw) if (suffix := compression_of(name)) else raw
+
+
 def open_text(raw: IO[bytes], name: str, encoding: str) -> TextIO:
     """Decompressed by the name's ending, decoded, and with every line ending in a line feed."""
-    if decompress := DECOMPRESSORS.get(PurePosixPath(name).suffix.lower()):
-        raw = decompress(raw)
-    if is_utf8(encoding):
-        encoding = "utf-8-sig"
-    return io.TextIOWrapper(raw, encoding, _MARK_UNDECODED)
+    encoding = "utf-8-sig" if is_utf8(encoding) else encoding
+    return io.TextIOWrapper(unpacked(raw, name), encoding, _MARK_UNDECODED)
 
 
 def is_utf8(encoding: str) -> bool:
@@ -74,7 +114,10 @@ def parse_lines(text: TextIO) -> Iterator[Row | BadRow]:
 
 
 def parse_whole(text: TextIO) -> Iterator[Row | BadRow]:
-    content = text.read(MAX_DOCUMENT_LENGTH + 1)
+    # Asking for the limit at once would reserve that much memory for every file.
+    content = "".join(
+        islice(iter(partial(text.read, _PIECE), ""), MAX_DOCUMENT_LENGTH // _PIECE + 1)
+    )
     if UNDECODED in content:
         yield BadRow(content.count("\n", 0, content.index(UNDECODED)) + 1, NOT_DECODED)
     elif len(content) > MAX_DOCUMENT_LENGTH:

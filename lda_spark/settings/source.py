@@ -10,8 +10,8 @@ class SourceSettings(Settings):
     """Files, folders or globs. With `--format table`, names of catalog tables."""
 
     format: str | None = None
-    """parquet, orc, csv, tsv, jsonl, json, text (a document per file), lines (a document per
-    line), uci, ldac, table, or any Spark source. By default it follows from the extension."""
+    """parquet, orc, csv, tsv, jsonl, json, excel, text (a document per file), lines (a document
+    per line), uci, ldac, delta, table, or any Spark source. By default it follows from the files."""
 
     read_option: Many[str] = Field(default=(), repr=False)
     """An option for the reader, as key=value."""
@@ -59,6 +59,11 @@ class SourceSettings(Settings):
         """The read options by key. They may hold credentials: never log or store them."""
         pairs = (option.partition("=") for option in self.read_option)
         return {key.strip(): value for key, _, value in pairs}
+
+    @property
+    def lowered_options(self) -> dict[str, str]:
+        """Their keys match in any case, as they do in Spark."""
+        return {key.lower(): value for key, value in self.options.items()}
 
 
 class ColumnSettings(Settings):

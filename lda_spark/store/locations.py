@@ -9,7 +9,19 @@ import stat
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, ClassVar, Self
+from typing import IO, ClassVar, NamedTuple, Self
+
+
+class Entry(NamedTuple):
+    """Something in a folder."""
+
+    name: str
+    is_folder: bool
+    size: int = 0
+    modified: float = 0.0
+    """In seconds since 1970."""
+
+    is_link: bool = False
 
 
 class Location(ABC):
@@ -17,6 +29,9 @@ class Location(ABC):
 
     replaces_in_one_step: ClassVar[bool] = False
     """Whether `move_to` atomically replaces a file."""
+
+    opens_anywhere: ClassVar[bool] = True
+    """Whether it can be pickled, and opened by a task."""
 
     @property
     @abstractmethod
@@ -52,6 +67,18 @@ class Location(ABC):
     @abstractmethod
     def children(self) -> list[str]:
         """The names directly in this folder, or none if it is missing."""
+
+    @abstractmethod
+    def entries(self) -> list[Entry]:
+        """What is directly in this folder, in any order. Nothing if it is missing."""
+
+    @abstractmethod
+    def entry(self) -> Entry | None:
+        """As its folder would list it."""
+
+    def resolved(self) -> Self:
+        """With every link followed."""
+        return self
 
     @abstractmethod
     def read(self) -> bytes: ...
@@ -122,6 +149,15 @@ class LocalLocation(Location):
     def children(self) -> list[str]:
         return sorted(os.listdir(self.path)) if self.is_folder() else []
 
+    def entries(self) -> list[Entry]:
+        return list(filter(None, (_entry(f"{self.path}/{name}") for name in self.children())))
+
+    def entry(self) -> Entry | None:
+        return _entry(str(self.path))
+
+    def resolved(self) -> Self:
+        return type(self)(os.path.realpath(self.path))
+
     def read(self) -> bytes:
         return self.path.read_bytes()
 
@@ -156,6 +192,19 @@ class LocalLocation(Location):
         except OSError as error:
             _raise_unless_absent(error)
             return None
+
+
+def _entry(path: str) -> Entry | None:
+    try:
+        status = os.lstat(path)
+    except OSError as error:
+        _raise_unless_absent(error)
+        return None
+    if is_link := stat.S_ISLNK(status.st_mode):
+        with suppress(OSError):  # A link to nothing stands for itself.
+            status = os.stat(path)
+    name, is_folder = os.path.basename(path), stat.S_ISDIR(status.st_mode)
+    return Entry(name, is_folder, status.st_size, status.st_mtime, is_link)
 
 
 def _raise_unless_absent(error: OSError) -> None:

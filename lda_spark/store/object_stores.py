@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow import fs
 
 from lda_spark.credentials import without_credentials
-from lda_spark.store.locations import Location
+from lda_spark.store.locations import Entry, Location
 
 
 class ObjectLocation(Location):
@@ -53,6 +53,14 @@ class ObjectLocation(Location):
 
     def children(self) -> list[str]:
         return sorted(entry.base_name for entry in self._listing(recursive=False))
+
+    def entries(self) -> list[Entry]:
+        return list(map(_entry, self._listing(recursive=False)))
+
+    def entry(self) -> Entry | None:
+        with self._naming_failures():
+            found = self.filesystem.get_file_info(self.path)
+        return None if found.type == fs.FileType.NotFound else _entry(found)
 
     def open(self) -> IO[bytes]:
         with self._naming_failures():
@@ -103,3 +111,7 @@ class ObjectLocation(Location):
         except (OSError, pa.ArrowException) as error:
             kind = FileNotFoundError if isinstance(error, FileNotFoundError) else OSError
             raise kind(f"{self}: {without_credentials(str(error))}") from None
+
+
+def _entry(found: fs.FileInfo) -> Entry:
+    return Entry(found.base_name, not found.is_file, found.size or 0, (found.mtime_ns or 0) / 1e9)

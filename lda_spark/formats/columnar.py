@@ -1,0 +1,199 @@
+"""Parquet and ORC."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+from uuid import UUID
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lda_spark.formats.columns import essential_columns, holding
+from lda_spark.formats.listing import InputFile
+from lda_spark.formats.readers import BATCH_BYTES, Chunk, Request
+from lda_spark.formats.text_files import BadFile, lacking, naming_faults
+from lda_spark.formats.types import as_spark_types, cast, string_array
+
+_MOST_ROWS_AT_ONCE = 1024
+_FILES_TO_FIND_A_TYPE = 100
+
+
+class _Parquet:
+    def __init__(self, raw: IO[bytes]) -> None:
+        # Without a buffer, Arrow loads a whole row group's column at once.
+        self._file = pq.ParquetFile(
+            raw, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+        )
+
+    @property
+    def schema(self) -> pa.Schema:
+        instants = {leaf.path for leaf in self._file.schema if leaf.physical_type == "INT96"}
+        return pa.schema(
+            field.with_type(pa.timestamp("us", "UTC")) if field.name in instants else field
+            for field in self._file.schema_arrow
+        )
+
+    def batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
+        rows = BATCH_BYTES * self._file.metadata.num_rows // max(1, self.decoded_bytes(names))
+        size = min(max(1, rows), _MOST_ROWS_AT_ONCE)
+        yield from self._file.iter_batches(size, columns=names, use_threads=False)
+
+    def decoded_bytes(self, names: Sequence[str]) -> int:
+        """From the first rows too, since a dictionary stores a repeated text once."""
+        metadata = self._file.metadata
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+        paths = tuple(f"{name}." for name in names)
+        stored = sum(
+            chunk.total_uncompressed_size
+            for chunk in chunks
+            if f"{chunk.path_in_schema}.".startswith(paths)
+        )
+        first = next(self._file.iter_batches(64, columns=names, use_threads=False), None)
+        return int(max(stored, first.nbytes * metadata.num_rows // len(first) if first else 0))
+
+
+class _Orc:
+    def __init__(self, raw: IO[bytes]) -> None:
+        from pyarrow import orc
+
+        self._file = orc.ORCFile(raw)
+
+    @property
+    def schema(self) -> pa.Schema:
+        """ORC holds every time in nanoseconds, and Spark takes each for an instant."""
+        return pa.schema(
+            field.with_type(pa.timestamp("us", "UTC"))
+            if pa.types.is_timestamp(field.type)
+            else field
+            for field in self._file.schema
+        )
+
+    def batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
+        for index in range(self._file.nstripes):
+            stripe = self._file.read_stripe(index, names or self._file.schema.names[:1])
+            size = max(1, BATCH_BYTES * len(stripe) // max(1, stripe.nbytes))
+            yield from (stripe.slice(start, size) for start in range(0, len(stripe), size))
+
+    def decoded_bytes(self, names: Sequence[str]) -> int:
+        first = next(self.batches(list(names)), None)
+        return int(first.nbytes * self._file.nrows // len(first)) if first else 0
+
+
+_FILES: dict[str, type[_Parquet | _Orc]] = {"parquet": _Parquet, "orc": _Orc}
+
+
+@dataclass(frozen=True)
+class ColumnarReader:
+    format: str
+    stored: pa.Schema
+    """The types in the files."""
+
+    schema: pa.Schema
+    essential: Sequence[str]
+
+    def read(self, raw: IO[bytes], file: InputFile, names: Sequence[str]) -> Iterator[Chunk]:
+        opened = _FILES[self.format](raw)
+        own = self._own_names(opened.schema, file)
+        present = {name: own[name] for name in names if name in own}
+        start = 1
+        for batch in opened.batches(list(present.values())):
+            columns = {name: self._typed(name, batch[stored]) for name, stored in present.items()}
+            yield Chunk(range(start, start + len(batch)), columns)
+            start += len(batch)
+
+    def check(self, file: InputFile) -> None:
+        """Refuse a file that lacks the text or the ids."""
+        with naming_faults(file.location):
+            self._own_names(_stored_schema(self.format, file), file)
+
+    def decoded_bytes(self, raw: IO[bytes], file: InputFile, names: Sequence[str]) -> int:
+        opened = _FILES[self.format](raw)
+        own = self._own_names(opened.schema, file)
+        return opened.decoded_bytes([own[name] for name in names if name in own])
+
+    def _own_names(self, stored: pa.Schema, file: InputFile) -> dict[str, str]:
+        """What this file calls each column that it has. Case doesn't count, as in Spark."""
+        exact, lowered = set(stored.names), {name.lower(): name for name in stored.names}
+        own = {
+            name: name if name in exact else lowered[name.lower()]
+            for name in self.schema.names
+            if name.lower() in lowered
+        }
+        for name in self.essential:
+            if name not in own and name not in file.partitions and not file.in_table:
+                raise lacking(name, stored.names)
+        return own
+
+    def _typed(self, name: str, column: pa.Array) -> pa.Array:
+        kind = self.schema.field(name).type
+        if column.null_count == len(column):
+            return pa.nulls(len(column), kind)
+        if column.type == pa.uuid() and kind == pa.string():
+            values = column.storage.to_pylist()
+            return string_array([value and str(UUID(bytes=value)) for value in values])
+        first = self.stored.field(name).type
+        try:
+            if _family(column.type) == _family(first):
+                return cast(column, kind)
+        except pa.ArrowInvalid, pa.ArrowNotImplementedError:
+            pass
+        raise BadFile(
+            f"holds the column {name!r} as {column.type}, where another file has {first}. "
+            "Give the files the same columns, or narrow --input"
+        )
+
+
+def columnar_reader(request: Request, name: str, table: pa.Schema | None = None) -> ColumnarReader:
+    """With the columns of the table, or else of the first file."""
+    stored = _first_schema(request, name) if table is None else table
+    used = request.used(stored.names)
+    distinct = {key.lower(): key for key in [*reversed(stored.names), *used]}.values()
+    stored = pa.schema({field.name: field.type for field in stored if field.name in distinct})
+    ids = holding([request.columns.id_column or "id"], stored.names)
+
+    def is_text(field: pa.Field) -> bool:
+        """Spark has no UUID, and would round an id in nanoseconds."""
+        is_nanos = pa.types.is_timestamp(field.type) and field.type.unit == "ns"
+        return field.type in (pa.uuid(), pa.null()) or (is_nanos and field.name in ids)
+
+    fields = (field.with_type(pa.string()) if is_text(field) else field for field in stored)
+    essential = essential_columns(request.columns, stored.names)
+    return ColumnarReader(name, stored, as_spark_types(pa.schema(fields)), essential)
+
+
+def _first_schema(request: Request, name: str) -> pa.Schema:
+    """A column that is all null in the first file takes its type from a later one."""
+    merges = request.source.lowered_options.get("mergeschema", "").lower() == "true"
+    types: dict[str, pa.DataType] = {}
+    for file in request.files if merges else request.files[:_FILES_TO_FIND_A_TYPE]:
+        is_first = not types
+        for field in _stored_schema(name, file):
+            is_unknown = field.name in types and "null" in str(types[field.name])
+            if is_unknown or (field.name not in types and (merges or is_first)):
+                types[field.name] = field.type
+        if not merges and all("null" not in str(types[key]) for key in request.used(list(types))):
+            break
+    # Files that come later are checked as they are read, but only for the first one's columns.
+    others = [key for key in _stored_schema(name, request.files[-1]).names if key not in types]
+    for key in essential_columns(request.columns, [*types, *others]):
+        if key.lower() not in map(str.lower, types):
+            with naming_faults(request.files[0].location):
+                raise lacking(key, list(types))
+    return pa.schema(types)
+
+
+def _stored_schema(name: str, file: InputFile) -> pa.Schema:
+    with naming_faults(file.location), file.location.open() as raw:
+        return _FILES[name](raw).schema
+
+
+def _family(kind: pa.DataType) -> str:
+    """Types of one family differ only in width or layout."""
+    plain = as_spark_types(pa.schema({"": kind})).types[0]
+    if pa.types.is_integer(plain) or pa.types.is_decimal(plain):
+        return "integer"
+    names = {"binary": "string", "double": "float"}
+    name = re.split(r"\W", str(plain))[0]
+    return names.get(name, name)
