@@ -47,16 +47,16 @@ def user_errors() -> Iterator[None]:
 
 
 @contextmanager
-def importing_spark() -> Iterator[None]:
-    """Say what to install if pyspark is missing, or is only the client for Spark Connect."""
+def importing_spark(why: str) -> Iterator[None]:
+    """Say what to install if pyspark, or the part of it that is needed, is missing."""
     try:
         yield
     except ImportError as error:
-        if (error.name or "").partition(".")[0] not in ("pyspark", "py4j"):
+        if (error.name or "pyspark").partition(".")[0] not in ("pyspark", "py4j", "grpc"):
             raise
         raise UserError(
-            "This needs classic Spark, and Spark Connect's client isn't enough. Run it with "
-            f"spark-submit, or install lda-spark with its `spark` extra ({error})."
+            f"This needs Spark, since {why}. Install lda-spark with its `spark` extra, or run it "
+            f"with spark-submit ({error})."
         ) from None
 
 

@@ -17,3 +17,8 @@ def memory_bytes() -> int:
     with suppress(OSError, ValueError):
         total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
     return total
+
+
+def used_bytes() -> int:
+    """By this process."""
+    return int(psutil.Process().memory_info().rss)

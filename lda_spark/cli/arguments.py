@@ -12,6 +12,8 @@ from pydantic.fields import FieldInfo
 
 from lda_spark.errors import UserError
 from lda_spark.settings.base import flag
+from lda_spark.store.guard import require_apart
+from lda_spark.store.locations import LocalLocation
 from lda_spark.version import __version__
 
 
@@ -43,8 +45,10 @@ def parse(names: Sequence[str], arguments: Sequence[str]) -> tuple[ModuleType, d
 
     flags = vars(parser.parse_args(arguments))
     name = flags.pop("command")
-    config = _read_config(flags.pop("config"), name, commands) if "config" in flags else {}
-    values, command = config | flags, commands[name]
+    path = flags.pop("config", None)
+    values, command = (_read_config(path, name, commands) if path else {}) | flags, commands[name]
+    if path and isinstance(output := values.get("output"), str) and values.get("overwrite"):
+        require_apart(LocalLocation(output), [path])
     for setting in command.REQUIRED:
         if setting not in values:
             raise UserError(f"{flag(setting)} is required. See `lda-spark {name} --help`.")

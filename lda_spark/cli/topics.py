@@ -1,20 +1,20 @@
 """Print a model's topics."""
 
 from lda_spark.cli.inputs import Values
-from lda_spark.settings.commands import ListingSettings, ModelPathSettings, SessionSettings
+from lda_spark.settings.commands import EngineSettings, ListingSettings, ModelPathSettings
 from lda_spark.settings.output import IntervalSettings
+lazy from lda_spark.model.intervals import with_word_intervals
+lazy from lda_spark.model.listing import list_topics
+lazy from lda_spark.runs.job import Job
+lazy from lda_spark.store.names import read_names
 
-SETTINGS = (ModelPathSettings, ListingSettings, IntervalSettings, SessionSettings)
+SETTINGS = (ModelPathSettings, ListingSettings, IntervalSettings, EngineSettings)
 REQUIRED = ("model",)
 
 
 def run(values: Values) -> None:
-    from lda_spark.model.intervals import with_word_intervals
-    from lda_spark.model.listing import list_topics
-    from lda_spark.runs.loading import model_folder
-    from lda_spark.store.names import read_names
-
-    with model_folder(values["model"], master=values.get("master")) as folder:
+    with Job(values) as job:
+        folder = job.model_folder(values["model"])
         topics = folder.table("topics")
         if level := IntervalSettings.pick(values).intervals:
             prior_mass = len(folder.table("vocabulary")) * folder.manifest["beta"]

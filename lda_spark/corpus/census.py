@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark import RDD
 
 from lda_spark.arrays.bags import MAX_DOCUMENT_TOKENS
 from lda_spark.arrays.hashing import keyed
+from lda_spark.corpus.fingerprints import RowsHash
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.engines.spark.sums import total
+from lda_spark.protocols.batches import Batches
 from lda_spark.text.languages import COMMONEST_WORDS
 from lda_spark.text.words import MARKUP, TOO_LONG
 
@@ -27,7 +27,7 @@ class Census:
     overlong_documents: int = 0
     overlong_words: int = 0
     words_hash: int = 0
-    rows_hash: int = 0
+    rows_hash: RowsHash = field(default_factory=RowsHash)
 
     tokens: int = 0
     """Dropped ones included."""
@@ -39,8 +39,8 @@ class Census:
         return Census(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 
-def take_census(batches: RDD[Tokenised], selection: Selection) -> Census:
-    return total(batches.map(partial(_count, selection)), zero=Census())
+def take_census(batches: Batches[Tokenised], selection: Selection) -> Census:
+    return batches.map(partial(_count, selection)).reduce(Census.__add__, Census())
 
 
 def _count(selection: Selection, batch: Tokenised) -> Census:

@@ -1,16 +1,18 @@
 """From the user's table to the columns that the job needs."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial, reduce
 
-from pyspark.errors import AnalysisException
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, BinaryType, DataType, MapType, NullType, StructType
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from lda_spark.engines.spark.frames import arrow_schema
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import listed, matching, quoted
+from lda_spark.formats.columns import listed, matching
+from lda_spark.protocols.batches import Batches
+from lda_spark.protocols.engine import FOREIGN_TYPE, ColumnPath, Rows, type_at
 from lda_spark.settings.source import ColumnSettings
+from lda_spark.store.tables import in_slices
 
 CONTENT = "_content"
 RESERVED: tuple[str, ...]
@@ -18,138 +20,148 @@ RESERVED = ("id", "model_id", "tokens", "top_topic", "weights", "top_topics", CO
 RESERVED += ("weights_lower", "weights_upper", "top_topic_name")
 """The columns of doc_topics, which a kept column can't be named after."""
 
-_NOTES, _ORIGIN = "lda_spark.notes", "lda_spark.origin"
+_TOKENS, _WORDS = pa.list_(pa.string()), (pa.string(), pa.null())
 # A blank line, so that a title's last word is never taken for a wrapped one.
 _BETWEEN_COLUMNS = "\n\n"
+# Spark cuts batches by rows, and tokenising takes ten times their bytes.
+_BYTES_AT_ONCE = 16_000_000
 
 
 @dataclass(frozen=True)
 class Documents:
-    frame: DataFrame
-    """`id` in the caller's type, the kept columns, and `CONTENT`: string or array<string>."""
+    rows: Rows
+    """`id` in the caller's type, the kept columns, and then the columns that hold the content."""
 
     kept: tuple[str, ...]
     tokenised: bool
-    notes: tuple[str, ...]
-    """Sentences for the run's summary."""
+    has_made_up_ids: bool = False
 
-    origin: str = "The input"
-    """What a message calls it."""
+    @property
+    def carried(self) -> pa.Schema:
+        """The columns that go on into doc_topics."""
+        return pa.schema(map(self.rows.schema.field, ("id", *self.kept)))
 
-
-def select_documents(frame: DataFrame, columns: ColumnSettings) -> Documents:
-    told = {key: value for field in frame.schema for key, value in field.metadata.items()}
-    notes, origin = list(told.get(_NOTES, [])), told.get(_ORIGIN, Documents.origin)
-    if lacks_ids(frame, columns):
-        ids = F.monotonically_increasing_id()
-        notes.append(
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences for the run's summary."""
+        made_up = (
             "The input has no id column, so the ids are made up: they rise in the order of the "
             "rows. Name a column with --id-column."
         )
-    else:
-        ids = _find(frame, columns.id_column or "id", "--id-column")
-    tokens_column = _tokens_column(frame, columns)
-    content = _tokens(frame, tokens_column) if tokens_column else _text(frame, columns)
-    kept = _kept(frame, columns)
-    selected = {"id": ids, **kept, CONTENT: content}
-    frame = frame.select(*(column.alias(name, metadata={}) for name, column in selected.items()))
-    _require_portable(frame.drop(CONTENT).schema)
-    return Documents(frame, tuple(kept), tokens_column is not None, tuple(notes), origin)
+        return (*self.rows.provenance.notes, *[made_up] * self.has_made_up_ids)
+
+    def batches(self) -> Batches[pa.RecordBatch]:
+        """The carried columns and `CONTENT`, which is a string or a list of strings."""
+        assemble = partial(_assembled, len(self.carried), self.tokenised)
+        return self.rows.batches().map_partitions(assemble)
+
+    def contents(self) -> Batches[pa.Array]:
+        parts = {name: (name,) for name in self.rows.schema.names[len(self.carried) :]}
+        return self.rows.select(parts).batches().map_partitions(partial(_contents, self.tokenised))
+
+    def head(self, count: int) -> list[pa.RecordBatch]:
+        first = self.rows.head(count).to_batches()
+        return list(_assembled(len(self.carried), self.tokenised, first))
 
 
-def lacks_ids(frame: DataFrame, columns: ColumnSettings) -> bool:
-    return columns.id_column is None and not matching("id", frame.columns)
+def select_documents(rows: Rows, columns: ColumnSettings) -> Documents:
+    schema = rows.schema
+    has_ids = columns.id_column is not None or bool(matching("id", schema.names))
+    ids = _find(schema, columns.id_column or "id", "--id-column") if has_ids else ()
+    tokens_column = _tokens_column(schema, columns)
+    parts = [_tokens(schema, tokens_column)] if tokens_column else _texts(schema, columns)
+    kept = _kept(schema, columns)
+    content = {f"{CONTENT}{number}": path for number, path in enumerate(parts)}
+    selected = rows.select({"id": ids, **kept, **content})
+    return Documents(selected, tuple(kept), tokens_column is not None, not has_ids)
 
 
-def with_notes(frame: DataFrame, origin: str, notes: list[str]) -> DataFrame:
-    """The frame, carrying what its reader has to tell to `select_documents`."""
-    first = frame.columns[0]
-    return frame.withColumn(
-        first, frame[quoted(first)].alias(first, metadata={_ORIGIN: origin, _NOTES: notes})
-    )
-
-
-def _find(frame: DataFrame, name: str, flag: str) -> Column:
-    found = matching(name, frame.columns)
-    if len(found) > 1:
-        raise UserError(f"{flag}: {name!r} could be any of the columns {listed(found)}.")
-    try:
-        # With no column of that name, it may be a struct's field: review.body.
-        return frame[quoted(found[0]) if found else name]
-    except AnalysisException as error:
-        if found and "AMBIGUOUS" in str(error):
+def _find(schema: pa.Schema, name: str, flag: str) -> ColumnPath:
+    """With no column of that name, it may be a struct's field: review.body."""
+    path: list[str] = []
+    fields = list(schema)
+    for part in [name] if matching(name, schema.names) else name.split("."):
+        found = matching(part, [field.name for field in fields])
+        if len(found) > 1:
+            raise UserError(f"{flag}: {name!r} could be any of the columns {listed(found)}.")
+        if not found:
             raise UserError(
-                f"{flag}: several columns are named {name!r} but for their case. Rename one."
-            ) from None
-        raise UserError(
-            f"The input has no column {name!r}. Its columns are {listed(frame.columns)}. "
-            f"Name the right one with {flag}."
-        ) from None
-
-
-def _require_portable(carried: StructType) -> None:
-    """They pass through Python only after the sampling, which is too late to refuse."""
-    for field in carried:
-        try:
-            arrow_schema(StructType([field]))
-        except TypeError:
+                f"The input has no column {name!r}. Its columns are {listed(schema.names)}. "
+                f"Name the right one with {flag}."
+            )
+        [field] = (field for field in fields if field.name == found[0])
+        if foreign := (field.metadata or {}).get(FOREIGN_TYPE):
             raise UserError(
-                f"The column {field.name!r} is {field.dataType.simpleString()}, which Spark can't "
-                "pass to Python. Cast it to a string, or leave it out."
-            ) from None
+                f"The column {field.name!r} is {foreign.decode()}, which Spark can't pass to "
+                "Python. Cast it to a string, or leave it out."
+            )
+        kind = field.type.value_type if pa.types.is_list(field.type) else field.type
+        path, fields = [*path, field.name], list(kind) if pa.types.is_struct(kind) else []
+    return tuple(path)
 
 
-def _type_of(frame: DataFrame, column: Column) -> DataType:
-    return frame.select(column).schema[0].dataType
-
-
-def _tokens_column(frame: DataFrame, columns: ColumnSettings) -> str | None:
+def _tokens_column(schema: pa.Schema, columns: ColumnSettings) -> str | None:
     names_text = columns.text_column != ColumnSettings().text_column
     if columns.tokens_column and names_text:
         raise UserError("Give either --text-column or --tokens-column, not both.")
-    if columns.tokens_column or names_text or matching("text", frame.columns):
+    if columns.tokens_column or names_text or matching("text", schema.names):
         return columns.tokens_column
-    return "tokens" if dict(frame.dtypes).get("tokens", "").startswith("array") else None
+    has_lists = any(field.name == "tokens" and pa.types.is_list(field.type) for field in schema)
+    return "tokens" if has_lists else None
 
 
-def _tokens(frame: DataFrame, name: str) -> Column:
-    column = _find(frame, name, "--tokens-column")
-    kind = _type_of(frame, column).simpleString()
-    if kind not in ("array<string>", "array<void>", "void"):
+def _tokens(schema: pa.Schema, name: str) -> ColumnPath:
+    path = _find(schema, name, "--tokens-column")
+    kind = type_at(schema, path)
+    if kind != pa.null() and not (pa.types.is_list(kind) and kind.value_type in _WORDS):
         raise UserError(
-            f"--tokens-column needs an array<string>, and {name!r} is {kind}. "
+            f"--tokens-column needs a list of strings, and {name!r} is {kind}. "
             "For raw text use --text-column."
         )
-    return column.cast("array<string>")
+    return path
 
 
-def _text(frame: DataFrame, columns: ColumnSettings) -> Column:
-    parts = []
-    for name in columns.text_column:
-        column = _find(frame, name, "--text-column")
-        kind = _type_of(frame, column)
-        is_text = isinstance(kind, NullType | BinaryType) or kind.typeName().startswith(
-            ("string", "varchar", "char")
-        )
-        is_plain = not isinstance(kind, ArrayType | MapType | StructType)
-        if not (is_text or (is_plain and len(columns.text_column) > 1)):
-            hint = " For ready-made tokens use --tokens-column." * isinstance(kind, ArrayType)
+def _texts(schema: pa.Schema, columns: ColumnSettings) -> list[ColumnPath]:
+    paths = [_find(schema, name, "--text-column") for name in columns.text_column]
+    for name, path in zip(columns.text_column, paths, strict=True):
+        kind = type_at(schema, path)
+        is_text = kind in (pa.string(), pa.binary(), pa.null())
+        if not is_text and (pa.types.is_nested(kind) or len(paths) == 1):
+            hint = " For ready-made tokens use --tokens-column." * pa.types.is_list(kind)
+            raise UserError(f"--text-column needs a string, and {name!r} is {kind}.{hint}")
+    return paths
+
+
+def _kept(schema: pa.Schema, columns: ColumnSettings) -> dict[str, ColumnPath]:
+    paths = (_find(schema, wanted, "--keep-columns") for wanted in columns.keep_columns)
+    kept = {"_".join(path): path for path in paths}
+    for name in map(str.lower, kept):
+        if name in RESERVED:
             raise UserError(
-                f"--text-column needs a string, and {name!r} is {kind.typeName()}.{hint}"
-            )
-        parts.append(column.cast("string"))
-    return parts[0] if len(parts) == 1 else F.concat_ws(_BETWEEN_COLUMNS, *parts)
-
-
-def _kept(frame: DataFrame, columns: ColumnSettings) -> dict[str, Column]:
-    kept: dict[str, Column] = {}
-    for wanted in columns.keep_columns:
-        column = _find(frame, wanted, "--keep-columns")
-        name = next(iter(matching(wanted, frame.columns)), wanted.replace(".", "_"))
-        if name.lower() in RESERVED:
-            raise UserError(
-                f"--keep-columns: doc_topics has its own column {name.lower()!r}. "
+                f"--keep-columns: doc_topics has its own column {name!r}. "
                 "Leave it out, or rename it in the input."
             )
-        kept[name] = column
     return kept
+
+
+def _assembled(
+    carried: int, tokenised: bool, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    for rows in in_slices(batches, _BYTES_AT_ONCE):
+        parts = rows.columns[carried:]
+        content = parts[0].cast(_TOKENS) if tokenised else reduce(_joined, map(_as_text, parts))
+        names = [*rows.schema.names[:carried], CONTENT]
+        yield pa.record_batch([*rows.columns[:carried], content], names)
+
+
+def _contents(tokenised: bool, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Array]:
+    return (rows[CONTENT] for rows in _assembled(0, tokenised, batches))
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    """Bytes that aren't UTF-8 are left for the tokeniser to name."""
+    return column.view(pa.string()) if column.type == pa.binary() else column.cast(pa.string())
+
+
+def _joined(first: pa.Array, second: pa.Array) -> pa.Array:
+    return pc.coalesce(pc.binary_join_element_wise(first, second, _BETWEEN_COLUMNS), first, second)

@@ -1,20 +1,45 @@
 """Telling whether two inputs are the same, in whatever order their rows come."""
 
-from pyspark.sql import Column
-from pyspark.sql import functions as F
+import zlib
+from dataclasses import dataclass
 
-from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.engines.spark.sources import explain_read_errors
-from lda_spark.formats.columns import quoted
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-
-def row_hash(documents: Documents) -> Column:
-    """Of a row's id, kept columns and content."""
-    carried = F.to_json(F.struct("id", *map(quoted, documents.kept)), {"timeZone": "UTC"})
-    return F.xxhash64(carried, CONTENT)
+from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array
 
 
-def rows_fingerprint(documents: Documents) -> str:
-    with explain_read_errors():
-        summed = documents.frame.agg(F.sum(row_hash(documents).cast("decimal(38, 0)"))).collect()
-    return f"{int(summed[0][0] or 0) % 2**64:016x}"
+@dataclass(frozen=True)
+class RowsHash:
+    """The number of some rows, and the sum of their hashes."""
+
+    rows: int = 0
+    total: int = 0
+
+    @staticmethod
+    def of(rows: pa.RecordBatch) -> RowsHash:
+        hashes = np.zeros(len(rows), np.uint64)
+        for column in rows.columns:
+            hashes = keyed(hashes, value_hashes(column))
+        return RowsHash(len(rows), int(hashes.sum()))
+
+    def __add__(self, other: RowsHash) -> RowsHash:
+        return RowsHash(self.rows + other.rows, (self.total + other.total) % 2**64)
+
+    def __str__(self) -> str:
+        return f"{self.total:016x}"
+
+
+def value_hashes(column: pa.Array) -> Array:
+    """int64 and never negative, the same in every process. A null's is 0."""
+    kind = column.type
+    if pa.types.is_list(kind) and kind.value_type == pa.string():
+        column = pc.binary_join(column.cast(pa.list_(pa.string())), "\0").fill_null("\1")
+    elif pa.types.is_nested(kind):
+        column = pa.array(map(repr, column.to_pylist()), pa.string())
+    elif kind != pa.binary():
+        column = column.cast(pa.string())
+    values = column.cast(pa.binary()).fill_null(b"").to_pylist()
+    return np.fromiter(map(zlib.crc32, values), np.int64, len(values))

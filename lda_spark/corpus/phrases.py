@@ -1,65 +1,87 @@
-"""Finding the pairs of words that belong together, across the cluster."""
+"""Finding the pairs of words that belong together, over all partitions."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
+import pyarrow.compute as pc
 
-from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.tokenised import in_slices
-from lda_spark.engines.spark.sources import explain_read_errors
+from lda_spark.arrays.portable import portable_log
+from lda_spark.corpus.documents import Documents
+from lda_spark.corpus.tallies import scatter_by, summed_across
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.languages import COMMONEST_WORDS
-from lda_spark.text.phrases import count_words_and_pairs
+from lda_spark.text.phrases import COUNTS_SCHEMA, count_words_and_pairs
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import split_texts
 
 MAX_PHRASES = 100_000
 
+_BY_FREQUENCY = [("count", "descending"), ("first", "ascending"), ("second", "ascending")]
+_OTHER_WORDS = ""
+
 
 def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSettings) -> TextRecipe:
     """The recipe with the corpus's phrases, and its languages, since no phrase has a stop word."""
-    counted = documents.frame.select(CONTENT).mapInArrow(
-        partial(_count, recipe), "first string, second string, count long"
-    )
-    sums = counted.groupBy("first", "second").agg(F.sum("count").alias("count"))
-    is_word = F.col("second").isNull()
-    sums = sums.where(is_word | (F.col("count") >= settings.phrase_min_count)).persist()
-    try:
-        words = sums.where(is_word)
-        with explain_read_errors():
-            by_word = words.groupBy(F.when(F.col("first").isin(*COMMONEST_WORDS), F.col("first")))
-            counts = {row[0]: row[1] for row in by_word.sum("count").collect()}
-        tokens = sum(counts.values())
-        counts.pop(None, None)
+    counted = summed_across(documents.contents().map(partial(_count, recipe)), ["first", "second"])
+    with counted.cached() as sums:
+        counts = sums.map(_commonest_counts).reduce(Counter.__add__, Counter())
+        tokens = counts.total()
+        del counts[_OTHER_WORDS]
         recipe = recipe.with_languages_of(counts, tokens)
-        found = _scoring_pairs(
-            sums.where("first != second"), words, tokens, settings.phrase_threshold
-        )
-        pairs = found.orderBy(F.desc("count"), "first", "second").limit(MAX_PHRASES).collect()
-    finally:
-        sums.unpersist()
-    phrases = ((pair.first, pair.second) for pair in pairs)
+        # A pair lies with its first word. It takes that word's count along to its second.
+        frequent = sums.map(partial(_with_first_counts, settings.phrase_min_count))
+        by_second = frequent.exchange(partial(scatter_by, "last"))
+        scoring = by_second.map_partitions(partial(_scoring, tokens, settings.phrase_threshold))
+        pairs = scoring.reduce(_most_frequent, COUNTS_SCHEMA.empty_table())
+    phrases = zip(pairs["first"].to_pylist(), pairs["second"].to_pylist(), strict=True)
     return replace(recipe, phrases=frozenset(p for p in phrases if not any(map(recipe.judge, p))))
 
 
-def _scoring_pairs(pairs: DataFrame, words: DataFrame, tokens: int, least: float) -> DataFrame:
-    """By normalised pointwise mutual information. Spark's `log` is the same on every CPU."""
-    for side in ("first", "second"):
-        counts = words.select(F.col("first").alias(side), F.col("count").alias(f"{side}_count"))
-        pairs = pairs.join(counts, side, "inner")
-    pair, first, second = (
-        F.col(name) / tokens for name in ("count", "first_count", "second_count")
+def _count(recipe: TextRecipe, texts: pa.Array) -> pa.Table:
+    batch = split_texts(texts)
+    usable = np.array([not recipe.judge(word) for word in batch.words.to_pylist()], np.bool_)
+    return pa.table(count_words_and_pairs(batch, usable))
+
+
+def _commonest_counts(sums: pa.Table) -> Counter[str]:
+    words = sums.filter(sums["second"].is_null())
+    commonest = words.filter(pc.is_in(words["first"], pa.array(COMMONEST_WORDS)))
+    counts = Counter(
+        dict(zip(commonest["first"].to_pylist(), commonest["count"].to_pylist(), strict=True))
     )
-    return pairs.where(F.log(pair / first / second) >= -least * F.log(pair))
+    counts[_OTHER_WORDS] = (pc.sum(words["count"]).as_py() or 0) - counts.total()
+    return counts
 
 
-def _count(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    for rows in in_slices(batches):
-        batch = split_texts(rows[CONTENT])
-        usable = np.array([not recipe.judge(word) for word in batch.words.to_pylist()], np.bool_)
-        yield count_words_and_pairs(batch, usable)
+def _with_first_counts(least: int, sums: pa.Table) -> pa.Table:
+    sums = sums.filter(pc.greater_equal(sums["count"], least))
+    sums = sums.append_column("first_count", _word_counts(sums, "first"))
+    return sums.append_column("last", pc.coalesce(sums["second"], sums["first"]))
+
+
+def _word_counts(sums: pa.Table, side: str) -> pa.ChunkedArray:
+    words = sums.filter(sums["second"].is_null())
+    return words["count"].take(pc.index_in(sums[side], words["first"]))
+
+
+def _scoring(tokens: int, least: float, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """The pairs that reach `least` in normalised pointwise mutual information."""
+    if not (tables := list(parts)):
+        return
+    sums = pa.concat_tables(tables)
+    sums = sums.append_column("second_count", _word_counts(sums, "second"))
+    pairs = sums.filter(pc.not_equal(sums["first"], sums["second"]))
+    pair, first, second = (
+        pairs[name].to_numpy() / tokens for name in ("count", "first_count", "second_count")
+    )
+    scores = portable_log(pair / first / second) >= -least * portable_log(pair)
+    yield _most_frequent(pairs.filter(scores).select(COUNTS_SCHEMA.names))
+
+
+def _most_frequent(*tables: pa.Table) -> pa.Table:
+    table = pa.concat_tables(tables)
+    return table.take(pc.sort_indices(table, _BY_FREQUENCY)[:MAX_PHRASES])

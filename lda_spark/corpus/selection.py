@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from pyspark import RDD
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.hashing import fractions, keyed
 from lda_spark.arrays.layout import Array
-from lda_spark.engines.spark.sums import total
+from lda_spark.protocols.batches import Batches
 
 _RANK_BITS, _BITS_PER_PASS = 48, 16
 
@@ -29,11 +28,12 @@ class Selection:
         is_sampled = self._ranks(bags) < self.rank_limit
         return is_sampled & ~self.held_out(bags) & (bags.lengths > 0)
 
-    def limited(self, bags: RDD[Bags], most: int) -> Selection:
+    def limited(self, bags: Batches[Bags], most: int) -> Selection:
         """With the highest rank limit that leaves at most so many training documents."""
         limit = 0
         for shift in range(_RANK_BITS - _BITS_PER_PASS, -1, -_BITS_PER_PASS):
-            running = np.cumsum(total(bags.map(partial(self._ranks_from, limit, shift))))
+            counted = bags.map(partial(self._ranks_from, limit, shift))
+            running = np.cumsum(counted.reduce(np.add, np.zeros(1, np.int64)))
             whole_buckets = int(np.searchsorted(running, most, side="right"))
             limit += whole_buckets << shift
             most -= running[whole_buckets - 1] if whole_buckets else 0

@@ -1,27 +1,24 @@
-"""The documents as an RDD of tokenised batches, before there is a vocabulary."""
+"""The documents as tokenised batches, before there is a vocabulary."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
-from pyspark import RDD, StorageLevel
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.hashing import keyed
 from lda_spark.arrays.layout import Array, narrowed, run_sums
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.fingerprints import row_hash
-from lda_spark.engines.spark.frames import map_batches
+from lda_spark.corpus.fingerprints import RowsHash
+from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.protocols.batches import Batches
 from lda_spark.text.batch import Dropped, TokenBatch
 from lda_spark.text.filtering import drop_by_language
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import tokenize
-
-_ROW_HASH = "_row_hash"
-_BYTES_AT_ONCE = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -34,13 +31,20 @@ class Tokenised:
 
     drops: Mapping[Dropped, int]
     stopped: Array | int
-    rows_hash: int
-    """The sum of a hash of each row's id, kept columns and content."""
+    carried: pa.RecordBatch = field(default_factory=lambda: pa.record_batch({}))
+    """Each row's id and kept columns."""
+
+    rows_hash: RowsHash = field(default_factory=RowsHash)
+    """Of those and the content."""
 
     @staticmethod
-    def of(batch: TokenBatch, rows_hash: int) -> Tokenised:
+    def of(batch: TokenBatch) -> Tokenised:
         bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
-        return Tokenised(batch.words, bags, batch.drops, batch.stopped, rows_hash)
+        return Tokenised(batch.words, bags, batch.drops, batch.stopped)
+
+    def known_to(self, vocabulary: Vocabulary) -> Bags:
+        """With the vocabulary's ids, less the words that it lacks."""
+        return self.bags.translated(vocabulary.ids_of(self.words))
 
     @property
     def tokens(self) -> TokenBatch:
@@ -51,15 +55,13 @@ class Tokenised:
         return self.tokens.dropped
 
 
-def tokenised(documents: Documents, recipe: TextRecipe) -> RDD[Tokenised]:
-    """Persisted: the caller unpersists it."""
-    frame = documents.frame.select(CONTENT, row_hash(documents).alias(_ROW_HASH))
-    return map_batches(frame, partial(_tokenise, recipe)).persist(StorageLevel.MEMORY_AND_DISK)
+def tokenised(documents: Documents, recipe: TextRecipe) -> Batches[Tokenised]:
+    return documents.batches().map(partial(_tokenise, recipe))
 
 
-def filtered_again(batches: RDD[Tokenised], recipe: TextRecipe) -> RDD[Tokenised]:
-    """What `tokenised` would give now that the languages are known, and persisted likewise."""
-    return batches.map(partial(_filter_again, recipe)).persist(StorageLevel.MEMORY_AND_DISK)
+def filtered_again(batches: Batches[Tokenised], recipe: TextRecipe) -> Batches[Tokenised]:
+    """What `tokenised` would give now that the languages are known."""
+    return batches.map(partial(_filter_again, recipe))
 
 
 def document_keys(batch: TokenBatch) -> Array:
@@ -71,20 +73,13 @@ def document_keys(batch: TokenBatch) -> Array:
     return keyed(run_sums(hashes[batch.word_ids], batch.offsets), "document")
 
 
-def in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Spark cuts batches by rows, and tokenising takes ten times their bytes."""
-    for rows in batches:
-        slices = 1 + rows.nbytes // _BYTES_AT_ONCE
-        step = max(1, -(-len(rows) // slices))
-        for start in range(0, len(rows), step):
-            yield rows.slice(start, step)
-
-
-def _tokenise(recipe: TextRecipe, batches: Iterable[pa.RecordBatch]) -> Iterator[Tokenised]:
-    for rows in in_slices(batches):
-        rows_hash = int(rows[_ROW_HASH].to_numpy().sum())
-        yield Tokenised.of(tokenize(rows[CONTENT], recipe), rows_hash)
+def _tokenise(recipe: TextRecipe, rows: pa.RecordBatch) -> Tokenised:
+    # A copy, since a slice would keep all of its parent, and be pickled with it.
+    carried = rows.drop_columns([CONTENT]).take(np.arange(len(rows)))
+    batch = Tokenised.of(tokenize(rows[CONTENT], recipe))
+    return replace(batch, carried=carried, rows_hash=RowsHash.of(rows))
 
 
 def _filter_again(recipe: TextRecipe, batch: Tokenised) -> Tokenised:
-    return Tokenised.of(drop_by_language(batch.tokens, recipe), batch.rows_hash)
+    filtered = Tokenised.of(drop_by_language(batch.tokens, recipe))
+    return replace(filtered, carried=batch.carried, rows_hash=batch.rows_hash)

@@ -1,23 +1,20 @@
-"""Counting words across the cluster, and choosing the vocabulary among them."""
+"""Counting words over all partitions, and choosing the vocabulary among them."""
 
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark import RDD
 
 from lda_spark.arrays.layout import owners_of
 from lda_spark.corpus.selection import Selection
+from lda_spark.corpus.tallies import summed_across
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.engines.spark.sums import total
-from lda_spark.engines.spark.tagged import Tagged
 from lda_spark.errors import UserError
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, WORDS_SCHEMA, Vocabulary
+from lda_spark.protocols.batches import Batches
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.recipe import TextRecipe
 
@@ -27,7 +24,7 @@ CANDIDATE = ""
 
 _BEYOND = "max-vocabulary"
 BY_FREQUENCY = [("count", "descending"), ("word", "ascending"), ("reason", "ascending")]
-_ROWS_TO_COMBINE = 2_000_000
+WORD_AND_REASON = ["word", "reason"]
 
 
 @dataclass(frozen=True)
@@ -46,17 +43,13 @@ class Filters:
         return Filters(least, round(fraction * documents, 6), settings.max_vocabulary)
 
 
-def word_counts(batches: RDD[Tokenised], selection: Selection) -> RDD[pa.Table]:
+def word_counts(batches: Batches[Tokenised], selection: Selection) -> Batches[pa.Table]:
     """Tables of `FILTERED_SCHEMA` in which each word and reason occurs once overall."""
-    slices = max(1, min(batches.getNumPartitions(), batches.context.defaultParallelism * 4))
-    counted = batches.map(partial(count_words, selection))
-    return (
-        Tagged.of(counted, partial(_scatter, slices)).shuffled(slices).items().mapPartitions(summed)
-    )
+    return summed_across(batches.map(partial(count_words, selection)), WORD_AND_REASON)
 
 
 def suited_vocabulary(
-    counts: RDD[pa.Table], settings: TextSettings, documents: int, recipe: TextRecipe
+    counts: Batches[pa.Table], settings: TextSettings, documents: int, recipe: TextRecipe
 ) -> Vocabulary:
     """By the user's filters, and by the default ones where they only trim."""
     filters = Filters.of(settings, documents)
@@ -77,14 +70,11 @@ def suited_vocabulary(
     return vocabulary_of(ranked if suited == filters else _choose(counts, suited), suited, recipe)
 
 
-def choose_vocabulary(counts: RDD[pa.Table], filters: Filters, recipe: TextRecipe) -> Vocabulary:
-    return vocabulary_of(_choose(counts, filters), filters, recipe)
-
-
-def _choose(counts: RDD[pa.Table], filters: Filters) -> pa.Table:
-    return total(
-        counts.map(partial(with_filter_reasons, filters)).map(partial(most_frequent, filters)),
+def _choose(counts: Batches[pa.Table], filters: Filters) -> pa.Table:
+    ranked = counts.map(partial(with_filter_reasons, filters)).map(partial(most_frequent, filters))
+    return ranked.reduce(
         lambda first, second: most_frequent(filters, pa.concat_tables([first, second])),
+        FILTERED_SCHEMA.empty_table(),
     )
 
 
@@ -113,27 +103,6 @@ def count_words(selection: Selection, batch: Tokenised) -> pa.Table:
     ]
     dropped = batch.dropped.append_column("documents", pa.nulls(len(batch.dropped), pa.int64()))
     return pa.concat_tables([pa.table(columns, schema=FILTERED_SCHEMA).filter(counts > 0), dropped])
-
-
-def summed(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    def combined(parts: list[pa.Table]) -> pa.Table:
-        groups = pa.concat_tables(parts).group_by(["word", "reason"], use_threads=False)
-        sums = groups.aggregate([("count", "sum"), ("documents", "sum")])
-        return sums.rename_columns(FILTERED_SCHEMA.names)
-
-    parts = [FILTERED_SCHEMA.empty_table()]
-    for table in tables:
-        parts.append(table)
-        if sum(map(len, parts[1:])) > max(_ROWS_TO_COMBINE, len(parts[0])):
-            parts = [combined(parts)]
-    yield combined(parts)
-
-
-def _scatter(slices: int, tables: Iterable[pa.Table]) -> Iterator[tuple[int, pa.Table]]:
-    [table] = summed(tables)
-    hashes = np.fromiter(map(zlib.crc32, table["word"].cast("binary").to_pylist()), np.int64)
-    for number in range(slices):
-        yield number, table.filter(hashes % slices == number)
 
 
 def with_filter_reasons(filters: Filters, table: pa.Table) -> pa.Table:

@@ -8,7 +8,6 @@ from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.hashing import keyed
 from lda_spark.arrays.layout import Array
 from lda_spark.corpus.prepare import Corpus
-from lda_spark.engines.spark.sums import total
 from lda_spark.errors import UserError
 
 
@@ -36,7 +35,9 @@ class Fold:
 def split_corpus(corpus: Corpus, count: int, seed: int) -> list[tuple[Fold, Corpus]]:
     """Each fold, with the corpus that lacks it. All share the vocabulary, so scores compare."""
     folds = [Fold(number, count, seed) for number in range(count)]
-    documents, tokens, scorable = total(corpus.training.map(folds[0].sizes))
+    documents, tokens, scorable = corpus.training.map(folds[0].sizes).reduce(
+        np.add, np.zeros((3, count), np.int64)
+    )
     if not scorable.all():
         raise UserError(
             f"The {scorable.sum():,} documents with two or more words don't reach all {count} "
@@ -48,7 +49,6 @@ def split_corpus(corpus: Corpus, count: int, seed: int) -> list[tuple[Fold, Corp
         return replace(
             corpus,
             training=corpus.training.map(fold.training),
-            held_out=corpus.training.map(fold.held_out),
             size=replace(corpus.size, documents=next(left), tokens=next(left)),
             fingerprint=f"{corpus.fingerprint} {fold}",
         )

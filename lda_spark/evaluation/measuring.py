@@ -1,25 +1,19 @@
 """Measuring a model on documents, in one pass over them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark import RDD
 
 from lda_spark.arrays.layout import Array
-from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.tokenised import Tokenised, in_slices
-from lda_spark.engines.spark.frames import map_batches
-from lda_spark.engines.spark.sources import explain_read_errors
-from lda_spark.engines.spark.sums import total
+from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.model.perplexity import LogScore
 from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.protocols.batches import Batches
 
-Sums = dict[str, Any]
+type Sums = dict[str, Any]
 """Measures by name. Each adds with `+`, exactly and in any order."""
 
 
@@ -55,26 +49,9 @@ class Prediction:
         }
 
 
-def sum_over[Item](batches: RDD[Item], measure: Callable[[Item], Sums]) -> Sums:
-    """`measure` is broadcast, so each worker unpacks the model in it once."""
-    shared = batches.context.broadcast(measure)
-    try:
-        return total(batches.map(lambda batch: shared.value(batch)), _add, zero={})
-    finally:
-        shared.destroy()
-
-
-def sum_over_content(documents: Documents, measure: Callable[[pa.Array], Sums]) -> Sums:
-    """Of batches of texts or token lists. It is empty if there are no documents."""
-    sums = map_batches(documents.frame.select(CONTENT), partial(_sum_rows, measure))
-    with explain_read_errors():
-        return total(sums, _add, zero={})
-
-
-def _sum_rows(
-    measure: Callable[[pa.Array], Sums], batches: Iterable[pa.RecordBatch]
-) -> Iterator[Sums]:
-    yield reduce(_add, (measure(rows[CONTENT]) for rows in in_slices(batches)), {})
+def sum_over[Item](batches: Batches[Item], measure: Callable[[Item], Sums]) -> Sums:
+    """It is empty if there are no batches."""
+    return batches.map(measure).reduce(_add, {})
 
 
 def _add(first: Sums, second: Sums) -> Sums:

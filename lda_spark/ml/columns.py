@@ -4,17 +4,16 @@ They are UDFs, so that the caller's other columns never pass through Python, wha
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.functions import pandas_udf
+from pyspark.sql.pandas.functions import arrow_udf
 
 from lda_spark.arrays.bags import Bags
-from lda_spark.ml.count_vectors import VECTOR, bags_of_vectors, vector_fields
+from lda_spark.ml.count_vectors import bags_of_vectors, vector_fields
 from lda_spark.model.perplexity import completion_by_document, documents_at_once
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.inference import infer_weights
@@ -34,8 +33,10 @@ def with_unpacked(dataset: DataFrame, features: str) -> DataFrame:
 def topic_distribution(vector: Column, topics: Topics) -> Column:
     """Zeros for an empty document, as in MLlib."""
 
-    def weights(bags: Bags) -> pd.Series:
-        return pd.Series(list(infer_weights(bags, topics.phi) * (bags.lengths > 0)[:, None]))
+    def weights(bags: Bags) -> pa.Array:
+        rows = infer_weights(bags, topics.phi) * (bags.lengths > 0)[:, None]
+        offsets = np.arange(len(rows) + 1, dtype=np.int32) * len(topics)
+        return pa.ListArray.from_arrays(offsets, rows.ravel())
 
     return array_to_vector(_computed(vector, topics, weights, "array<float>"))
 
@@ -43,20 +44,23 @@ def topic_distribution(vector: Column, topics: Topics) -> Column:
 def held_out_scores(vector: Column, topics: Topics) -> Column:
     """Each document's score by document completion, and how many tokens it covers."""
 
-    def scores(bags: Bags) -> pd.DataFrame:
-        log_likelihoods, tokens = completion_by_document(bags, topics)
-        return pd.DataFrame({"logLikelihood": log_likelihoods, "tokens": tokens})
+    def scores(bags: Bags) -> pa.Array:
+        return pa.StructArray.from_arrays(
+            completion_by_document(bags, topics), ["logLikelihood", "tokens"]
+        )
 
     return _computed(vector, topics, scores, HELD_OUT)
 
 
-def _computed(vector: Column, topics: Topics, compute: Callable[[Bags], Any], kind: str) -> Column:
-    def over_batches(batches: Iterator[pd.DataFrame]) -> Iterator[pd.Series]:
+def _computed(
+    vector: Column, topics: Topics, compute: Callable[[Bags], pa.Array], kind: str
+) -> Column:
+    def over_batches(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         most = documents_at_once(topics)
         for batch in batches:
-            vectors = pa.RecordBatch.from_pandas(batch, VECTOR, preserve_index=False, nthreads=1)
+            vectors = pa.RecordBatch.from_struct_array(batch)
             for first in range(0, len(vectors), most):
                 for bags in bags_of_vectors(vectors.slice(first, most), topics.word_topic.words):
                     yield compute(bags)
 
-    return pandas_udf(over_batches, kind)(vector)  # type: ignore[call-overload, no-any-return]
+    return arrow_udf(over_batches, kind)(vector)  # type: ignore[call-overload, no-any-return]

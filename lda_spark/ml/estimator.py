@@ -9,16 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-from pyspark import StorageLevel
 from pyspark.ml import Estimator
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
-from lda_spark.corpus.prepare import Corpus, Reading
-from lda_spark.corpus.selection import Selection
-from lda_spark.engines.spark.frames import map_batches
-from lda_spark.engines.spark.session import require_classic
-from lda_spark.engines.spark.sums import total
+from lda_spark.corpus.prepare import Corpus
 from lda_spark.errors import UserError, user_errors
 from lda_spark.ml.count_vectors import NO_SIZE, bags_with_words, tally, vector_fields
 from lda_spark.ml.model import LDAModel
@@ -26,6 +21,8 @@ from lda_spark.ml.params import LDAParams, setter, translate
 from lda_spark.model.model import Model
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, Vocabulary
 from lda_spark.runs.fitting import fit_corpus
+from lda_spark.runs.job import Job
+from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import MAX_VOCABULARY
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.training.plan import CorpusSize, make_plan
@@ -67,7 +64,6 @@ class LDA(Estimator[LDAModel], LDAParams, DefaultParamsReadable["LDA"], DefaultP
     setKeepLastCheckpoint = setter("keepLastCheckpoint")
 
     def _fit(self, dataset: DataFrame) -> LDAModel:
-        require_classic(dataset.sparkSession)
         wanted = translate(self)
         with user_errors(), _corpus_of(dataset, self.getFeaturesCol()) as corpus:
             plan = make_plan(wanted.model, wanted.sampler, corpus.size)
@@ -89,33 +85,22 @@ class LDA(Estimator[LDAModel], LDAParams, DefaultParamsReadable["LDA"], DefaultP
 @contextmanager
 def _corpus_of(dataset: DataFrame, column: str) -> Iterator[Corpus]:
     """A vector's index is its word's id, and also its spelling."""
-    spark, vectors = dataset.sparkSession, dataset.select(vector_fields(dataset, column))
+    vectors = dataset.select(vector_fields(dataset, column))
     first = vectors.select("size").where(vectors["size"] != NO_SIZE).head()
     if first is None:
         raise UserError(_NO_WORDS)
     if (words := first[0]) > MAX_VOCABULARY:
         raise UserError(f"The vectors have {words:,} entries, and the limit is {MAX_VOCABULARY:,}.")
-    bags = map_batches(vectors, partial(bags_with_words, words)).persist(
-        StorageLevel.MEMORY_AND_DISK
-    )
-    try:
-        tallied = total(bags.map(partial(tally, words)), zero=np.zeros(words + 1, np.int64))
-        counts, documents = tallied[:-1], int(tallied[-1])
-        if not documents:
-            raise UserError(_NO_WORDS)
-        ids, recipe = pa.array(np.arange(words, dtype=np.int32)), TextRecipe.for_tokens()
-        table = pa.table({"word_id": ids, "word": ids.cast(pa.string()), "count": counts})
-        nothing = spark.sparkContext.emptyRDD()
-        yield Corpus(
-            spark=spark,
-            vocabulary=Vocabulary(table, FILTERED_SCHEMA.empty_table(), recipe),
-            training=bags,
-            held_out=nothing,
-            word_counts=counts,
-            size=CorpusSize(documents, int(counts.sum()), words),
-            # There is no text, and no snapshot that a fingerprint would have to match.
-            fingerprint="",
-            reading=Reading(spark, nothing, recipe, Selection(0), {"used": documents}, "", ""),
-        )
-    finally:
-        bags.unpersist()
+    with Job({}, vectors) as job:
+        rows = job.rows(ColumnSettings())
+        with rows.batches().map_partitions(partial(bags_with_words, words)).cached() as bags:
+            tallied = bags.map(partial(tally, words)).reduce(np.add, np.zeros(words + 1, np.int64))
+            counts, documents = tallied[:-1], int(tallied[-1])
+            if not documents:
+                raise UserError(_NO_WORDS)
+            ids, recipe = pa.array(np.arange(words, dtype=np.int32)), TextRecipe.for_tokens()
+            table = pa.table({"word_id": ids, "word": ids.cast(pa.string()), "count": counts})
+            vocabulary = Vocabulary(table, FILTERED_SCHEMA.empty_table(), recipe)
+            size = CorpusSize(documents, int(counts.sum()), words)
+            # There is no snapshot that a fingerprint would have to match.
+            yield Corpus(rows.engine, vocabulary, bags, counts, size, fingerprint="")

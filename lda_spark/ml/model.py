@@ -18,14 +18,14 @@ from pyspark.ml.util import (
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from lda_spark.engines.spark.frames import frame_of
 from lda_spark.errors import UserError
 from lda_spark.ml.columns import UNPACKED, held_out_scores, topic_distribution, with_unpacked
 from lda_spark.ml.evaluator import log_perplexity
 from lda_spark.ml.params import LDAParams
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
-from lda_spark.runs.loading import load_model
+from lda_spark.runs.job import Job
+from lda_spark.workflows.loading import load_model
 from lda_spark.workflows.saving import save_model
 
 
@@ -81,7 +81,9 @@ class LDAModel(ml.Model, LDAParams, MLReadable["LDAModel"], MLWritable):
             weights.append(self._topics.probabilities(counts, np.array(topic)))
         numbers = np.arange(len(indices), dtype=np.int32)
         table = pa.table({"topic": numbers, "termIndices": indices, "termWeights": weights})
-        return frame_of(table, SparkSession.active())
+        with Job({}, spark=SparkSession.active()) as job:
+            frame: DataFrame = job.engines.for_caller(job.engines.engine().from_arrow(table))
+        return frame
 
     def logPerplexity(self, dataset: DataFrame) -> float:
         """The log of the perplexity by document completion. Lower is better."""
@@ -143,7 +145,7 @@ class _Writer(DefaultParamsWriter):
 
 class _Reader(MLReader[LDAModel]):
     def load(self, path: str) -> LDAModel:
-        metadata = DefaultParamsReader.loadMetadata(path, self.sc)
+        metadata = DefaultParamsReader.loadMetadata(path, self.sparkSession)
         if metadata["class"] != f"{LDAModel.__module__}.{LDAModel.__name__}":
             raise UserError(
                 f"{path} holds a {metadata['class']}, not a model of lda_spark.ml. "

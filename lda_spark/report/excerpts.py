@@ -25,7 +25,7 @@ class TypicalDocument:
 def typical_documents(model: Model) -> list[TypicalDocument]:
     """By topic, and the best first."""
     return [
-        TypicalDocument(row["topic"], _as_text(id_), weight)
+        TypicalDocument(row["topic"], id_as_text(id_), weight)
         for row in model.tables["topics"].to_pylist()
         for id_, weight in zip(
             row.get("typical_documents", ()), row.get("typical_weights", ()), strict=True
@@ -33,7 +33,7 @@ def typical_documents(model: Model) -> list[TypicalDocument]:
     ]
 
 
-def _as_text(id_: object) -> str | None:
+def id_as_text(id_: object) -> str | None:
     return None if id_ is None else id_.hex() if isinstance(id_, bytes) else str(id_)
 
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import functions as F
 
-from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.prepare import Corpus
+from lda_spark.arrays.hashing import keyed
+from lda_spark.corpus.documents import Documents
+from lda_spark.corpus.prepare import Reading
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.engines.spark.sources import explain_read_errors
-from lda_spark.engines.spark.typical import TypicalDocuments
 from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.diagnostics import EMPTY, NEAR_DUPLICATE, describe_topics
 from lda_spark.evaluation.learned import Learned
@@ -22,8 +21,8 @@ from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.runs.outputs import stage_frame
 from lda_spark.scoring.doc_topics import score_documents
+from lda_spark.scoring.staging import stage, survey
 from lda_spark.scoring.typical import with_typical_documents
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.store.model_folder import DOC_TOPICS
@@ -36,33 +35,37 @@ _TOPICS_NAMED = 10
 
 def finish(
     model: Model,
-    corpus: Corpus,
+    reading: Reading,
     documents: Documents,
     doc_topics: DocTopicsSettings | None,
     output: Output | None,
     parent: Model | None = None,
 ) -> Model:
-    """The model with its `topics` table, scores and warnings, in two Spark jobs.
+    """The model with its `topics` table, scores and warnings.
 
     doc_topics is staged if it has settings and an output. `parent` is the model whose counts this
     one carries on.
     """
-    typical = TypicalDocuments(documents)
+    read = reading.documents["read"]
     if output and doc_topics:
-        stage_frame(score_documents(documents, model, doc_topics, typical), output, DOC_TOPICS)
+        rows = score_documents(documents, model, doc_topics, reading.batches)
+        scored = stage(rows, output.staged(DOC_TOPICS), read)
     else:
-        _score_sample(documents, corpus.reading.documents["read"], model, typical)
-    sums = _measure(model, corpus)
+        # Whoever does without doc_topics shouldn't pay for scoring every document.
+        stride = -(-read // max(_TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC * len(model.topics)))
+        sample = reading.batches.map(partial(_every, stride))
+        scored = survey(score_documents(documents, model, DocTopicsSettings(top_topics=1), sample))
+    sums = _measure(model, reading)
 
     topics = describe_topics(model.topics, model.vocabulary.table["word"], sums["words"])
-    topics = with_typical_documents(topics, typical.result())
+    topics = with_typical_documents(topics, scored.typical)
     if level := model.manifest.settings.get("intervals"):
         topics = with_word_intervals(topics, len(model.vocabulary) * model.topics.beta, level)
     history = model.tables["history"]
     [last] = history.slice(len(history) - 1).to_pylist()
     scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}
     scores |= sums["words"].summary() | (sums["held_out"].summary() if "held_out" in sums else {})
-    warnings = list(_warnings(topics, history, corpus.size.tokens))
+    warnings = list(_warnings(topics, history, model.manifest.tokens or 1))
     manifest = replace(model.manifest, scores=scores).with_warnings(warnings)
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
     return learned.recorded_in(
@@ -70,21 +73,17 @@ def finish(
     )
 
 
-def _score_sample(documents: Documents, read: int, model: Model, typical: TypicalDocuments) -> None:
-    """Whoever does without doc_topics shouldn't pay for scoring every document."""
-    stride = -(-read // max(_TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC * len(model.topics)))
-    sample = replace(documents, frame=documents.frame.where(F.xxhash64(CONTENT) % stride == 0))
-    scored = score_documents(sample, model, DocTopicsSettings(top_topics=1), typical)
-    with explain_read_errors():
-        scored.write.format("noop").mode("overwrite").save()
+def _every(stride: int, batch: Tokenised) -> Tokenised:
+    picks = keyed(batch.bags.keys, "typical") % np.uint64(stride) == 0
+    return replace(batch, bags=batch.bags.take(picks), carried=batch.carried.filter(picks))
 
 
-def _measure(model: Model, corpus: Corpus) -> Sums:
-    selection, top_words = corpus.reading.selection, TopWords.of(model.topics)
+def _measure(model: Model, reading: Reading) -> Sums:
+    selection, top_words = reading.selection, TopWords.of(model.topics)
     vocabulary = model.vocabulary if selection.holdout else model.vocabulary.without_filtered()
     topics = model.topics if selection.holdout else None
     measure = partial(_measure_batch, selection, vocabulary, top_words, topics)
-    return sum_over(corpus.reading.batches, measure)
+    return sum_over(reading.batches, measure)
 
 
 def _measure_batch(
@@ -94,7 +93,7 @@ def _measure_batch(
     topics: Topics | None,
     batch: Tokenised,
 ) -> Sums:
-    known = batch.bags.translated(vocabulary.ids_of(batch.words))
+    known = batch.known_to(vocabulary)
     training = known.take(selection.training(batch.bags))
     sums: Sums = {"words": top_words.count(training), "learned": Learned.of(training, selection)}
     if topics is not None:

@@ -8,16 +8,16 @@ import numpy as np
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import padded
 from lda_spark.corpus.prepare import Corpus
-from lda_spark.engines.spark.resources import Resources
-from lda_spark.engines.spark.shards import SparkShards
-from lda_spark.machine import cores
+from lda_spark.machine import cores, memory_bytes
+from lda_spark.protocols.engine import Resources
+from lda_spark.protocols.shards import Shards
 from lda_spark.runs.phases import Phases
 from lda_spark.settings.training import RunSettings
 from lda_spark.store.digests import digest
 from lda_spark.store.output import Output
 from lda_spark.store.snapshots import Snapshots
 from lda_spark.training.loop import Fit, fit
-from lda_spark.training.memory import MemoryNeeds, estimate_memory
+from lda_spark.training.memory import MemoryNeeds, estimate_memory, require_memory
 from lda_spark.training.plan import Plan
 from lda_spark.training.progress import progress
 from lda_spark.training.threads import ThreadShards
@@ -27,6 +27,12 @@ MAX_BYTES_ON_THREADS = {"local": 128_000_000, "cluster": 16_000_000}
 """Of word ids, at four bytes a token. A cluster has cores that threads would leave idle."""
 
 SHARD_TOKENS = 25_000_000
+
+_SHARDS_TO_PEAK = 5
+"""Building shards in one process takes so many times their size."""
+
+_JVM_BYTES = 1_000_000_000
+"""What a local Spark needs beside the Python processes, with its shards on disk."""
 
 log = logging.getLogger(__name__)
 
@@ -41,14 +47,29 @@ class Layout:
 
 def lay_out(corpus: Corpus, plan: Plan, run: RunSettings) -> Layout:
     """Refuses what can't fit in memory."""
-    resources, tokens = Resources.of(corpus.spark), corpus.size.tokens
+    resources, tokens = corpus.engine.resources, corpus.size.tokens
     is_small = 4 * tokens <= MAX_BYTES_ON_THREADS["local" if resources.is_local else "cluster"]
     partitions: int | None = run.partitions or padded(-(-tokens // SHARD_TOKENS), resources.slots)
-    if plan.kernel == "exact" or (is_small and (run.partitions or 1) == 1):
+    is_on_threads = not resources.has_executors or (is_small and (run.partitions or 1) == 1)
+    if is_on_threads or plan.kernel == "exact":
         partitions = None
     needs = estimate_memory(corpus.word_counts, corpus.size, plan, partitions or 1)
-    resources.require(needs, partitions)
+    _require_room(resources, needs, partitions)
     return Layout(partitions, needs)
+
+
+def _require_room(resources: Resources, needs: MemoryNeeds, partitions: int | None) -> None:
+    here = needs.driver + (0 if partitions else _SHARDS_TO_PEAK * needs.shards)
+    if resources.has_executors and resources.is_local:
+        here += _JVM_BYTES + min(resources.slots, partitions or 0) * needs.worker
+    remedy = "Use one with more memory" + " or --engine spark" * (not resources.has_executors)
+    require_memory(here, memory_bytes(), "This machine", remedy)
+    if partitions and resources.result_size:
+        remedy = "Raise spark.driver.maxResultSize"
+        require_memory(needs.message, resources.result_size, "An iteration's result", remedy)
+    if partitions and resources.python_per_task:
+        remedy = "Raise spark.executor.pyspark.memory or --partitions"
+        require_memory(needs.worker, resources.python_per_task, "Each Python worker", remedy)
 
 
 def fit_corpus(
@@ -80,9 +101,9 @@ def fit_corpus(
     return fitted
 
 
-def open_shards(corpus: Corpus, plan: Plan, partitions: int | None) -> ThreadShards | SparkShards:
+def open_shards(corpus: Corpus, plan: Plan, partitions: int | None) -> Shards:
     if partitions is None:
         bags = Bags.join(corpus.training.collect())
         return ThreadShards(bags, corpus.size.words, cores(), serial=plan.kernel == "exact")
     word_cells = np.minimum(corpus.word_counts, plan.topics)
-    return SparkShards(corpus.spark, corpus.training, word_cells, partitions)
+    return corpus.engine.shards(corpus.training, word_cells, partitions)

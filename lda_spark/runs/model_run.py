@@ -1,34 +1,27 @@
 """The steps that `train` and `update` share, from the opened output to the saved model."""
 
 import logging
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pyspark.sql import DataFrame, SparkSession
-
-from lda_spark.corpus.documents import Documents, select_documents
+from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.prepare import Corpus, Reading
-from lda_spark.engines.spark.sums import total
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.runs.fitting import fit_corpus
-from lda_spark.runs.loading import located, model_folder
-from lda_spark.runs.outputs import open_output
+from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.phases import Phases
+from lda_spark.runs.word_lists import seed_words_of
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings, OutputSettings
-from lda_spark.settings.source import ColumnSettings
+from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings
 from lda_spark.settings.training import RunSettings
-from lda_spark.settings.updating import SeedWordsSettings
 from lda_spark.store.digests import digest
 from lda_spark.store.finished import MODEL
 from lda_spark.store.model_folder import read_model, write_model
 from lda_spark.store.output import Output
-from lda_spark.store.topic_files import read_seed_words_file
 from lda_spark.training.plan import Plan
 from lda_spark.training.seeding import Seeds, nearby_words, steered, with_prior
 from lda_spark.updating.change_flags import with_names_and_changes
@@ -44,11 +37,9 @@ class Parent:
     """Its folder, if it was read from one."""
 
     @staticmethod
-    def load(model: Model | str | os.PathLike[str], spark: SparkSession, flag: str) -> Parent:
-        if isinstance(model, Model):
-            return Parent(model, None)
-        with model_folder(os.fspath(model), spark, flag=flag) as folder:
-            return Parent(read_model(folder), str(folder.location))
+    def load(job: Job, model: ModelOrPath, flag: str) -> Parent:
+        loaded, folder = job.model_and_folder(model, flag)
+        return Parent(loaded, str(folder.location) if folder else None)
 
     @property
     def key(self) -> str:
@@ -97,15 +88,13 @@ class ModelRun:
             warnings=(),
         )
 
-    def fit(self, corpus: Corpus, plan: Plan, seeds: Seeds) -> Model:
+    def fit(self, reading: Reading, corpus: Corpus, plan: Plan, seeds: Seeds) -> Model:
         """A model of this corpus and the seed words alone, whatever prior the plan has."""
-        manifest = self.manifest(corpus.reading, Manifest()).with_warnings(seeds.warnings)
+        manifest = self.manifest(reading, Manifest()).with_warnings(seeds.warnings)
         prior = seeds.prior(corpus.vocabulary, corpus.word_counts, plan.topics)
         if prior is not None:
-            near = total(
-                corpus.training.map(partial(nearby_words, prior, plan.topics)),
-                partial(_add, plan.topics),
-            )
+            nearby = corpus.training.map(partial(nearby_words, prior, plan.topics))
+            near = nearby.reduce(partial(_add, plan.topics), Counts.empty(prior.words))
             plan = steered(plan, prior, near, corpus.word_counts)
         fitted = fit_corpus(corpus, plan, self.settings, self.output, self.phases)
         manifest = replace(
@@ -138,20 +127,11 @@ def _add(topics: int, first: Counts, second: Counts) -> Counts:
 
 
 @contextmanager
-def open_run(
-    documents: DataFrame,
-    settings: Mapping[str, Any],
-    request: dict[str, Any],
-    parent: Parent | None,
-) -> Iterator[ModelRun]:
-    spark, phases = documents.sparkSession, Phases()
-    selected = select_documents(documents, ColumnSettings.pick(settings))
-    seed_words = {}
-    if path := SeedWordsSettings.pick(settings).seed_words:
-        with located(path, spark) as file:
-            seed_words = read_seed_words_file(file)
+def open_run(job: Job, request: dict[str, Any], parent: Parent | None) -> Iterator[ModelRun]:
+    settings, phases = job.settings, Phases()
+    documents, seed_words = job.documents(), seed_words_of(job)
     wants_doc_topics = ModelFolderSettings.pick(settings).doc_topics
     doc_topics = DocTopicsSettings.pick(settings) if wants_doc_topics else None
     run = RunSettings.pick(settings)
-    with open_output(spark, OutputSettings.pick(settings), MODEL, request, [documents]) as output:
-        yield ModelRun(selected, request, parent, seed_words, doc_topics, run, output, phases)
+    with job.output_folder(MODEL, request) as output:
+        yield ModelRun(documents, request, parent, seed_words, doc_topics, run, output, phases)

@@ -1,54 +1,83 @@
-"""The doc_topics table of some documents, as a DataFrame."""
+"""The doc_topics table of some documents."""
 
-import logging
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, FloatType, IntegerType, StructField, StructType
 
+from lda_spark.arrays.bags import Bags
 from lda_spark.corpus.documents import CONTENT, Documents
-from lda_spark.corpus.tokenised import in_slices
-from lda_spark.engines.spark.typical import TypicalDocuments
+from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import quoted
-from lda_spark.model.intervals import CAVEAT
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import documents_at_once
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.scoring.columns import doc_topics_columns, leading_topics, value_names
+from lda_spark.protocols.batches import Batches
+from lda_spark.protocols.engine import Rows
+from lda_spark.scoring.columns import doc_topics_columns, value_names
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import NEEDS_TOKENS
 
-log = logging.getLogger(__name__)
+
+@dataclass(frozen=True)
+class Scorer:
+    """All that a task needs to make rows of doc_topics."""
+
+    vocabulary: Vocabulary
+    topics: Topics
+    settings: DocTopicsSettings
+    model_id: str
+    names: Mapping[int, str]
+    schema: pa.Schema
+
+    @staticmethod
+    def of(model: Model, settings: DocTopicsSettings, carried: pa.Schema) -> Scorer:
+        ids, *kept = carried
+        named = [("top_topic_name", pa.string())] if model.names else []
+        computed = _computed_fields(settings)
+        schema = pa.schema([ids, ("model_id", pa.string()), *computed, *named, *kept])
+        vocabulary = model.vocabulary.without_filtered()
+        return Scorer(vocabulary, model.topics, settings, model.model_id, model.names, schema)
+
+    def score_contents(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for rows in batches:
+            yield from self.score(rows, self.vocabulary.bags(rows[CONTENT]))
+
+    def score_tokenised(self, batches: Iterable[Tokenised]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            yield from self.score(batch.carried, batch.known_to(self.vocabulary))
+
+    def score(self, carried: pa.RecordBatch, bags: Bags) -> Iterator[pa.RecordBatch]:
+        most = documents_at_once(self.topics)
+        for start in range(0, len(bags), most):
+            rows = carried.slice(start, most)
+            part = bags if len(bags) <= most else bags.take(np.arange(start, start + len(rows)))
+            columns = dict(zip(rows.schema.names, rows.columns, strict=True))
+            columns |= doc_topics_columns(part, self.topics, self.settings)
+            columns["model_id"] = pa.repeat(self.model_id, len(rows))
+            if self.names:
+                names = pa.array(map(self.names.get, range(len(self.topics))), pa.string())
+                columns["top_topic_name"] = names.take(columns["top_topic"])
+            yield pa.record_batch([columns[name] for name in self.schema.names], schema=self.schema)
 
 
 def score_documents(
     documents: Documents,
     model: Model,
     settings: DocTopicsSettings,
-    typical: TypicalDocuments | None = None,
-) -> DataFrame:
-    """A row for each input row. The model travels with the plan, so there is nothing to release."""
+    tokenised: Batches[Tokenised] | None = None,
+) -> Rows:
+    """A row for each input row. `tokenised` spares reading them again, if it has this recipe."""
     require_same_form(documents, model.vocabulary.recipe)
-    computed = _computed_fields(settings)
-    carried = documents.frame.drop(CONTENT).schema
-    if settings.intervals and typical is None:
-        log.info(CAVEAT)
-    score = partial(_score, model.vocabulary.without_filtered(), model.topics, settings, typical)
-    scored = documents.frame.mapInArrow(score, StructType([*carried, *computed]))
-    model_id = F.lit(model.model_id).alias("model_id")
-    named = [_top_topic_name(model)] if model.names else []
-    return scored.select("id", model_id, *computed.names, *named, *map(quoted, documents.kept))
-
-
-def _top_topic_name(model: Model) -> Column:
-    names = F.create_map(*(F.lit(part) for pair in model.names.items() for part in pair))
-    return F.try_element_at(names, F.col("top_topic")).alias("top_topic_name")
+    scorer = Scorer.of(model, settings, documents.carried)
+    if tokenised is None:
+        scored = documents.batches().map_partitions(scorer.score_contents)
+    else:
+        scored = tokenised.map_partitions(scorer.score_tokenised)
+    return documents.rows.with_batches(scored, scorer.schema)
 
 
 def require_same_form(documents: Documents, recipe: TextRecipe) -> None:
@@ -56,32 +85,9 @@ def require_same_form(documents: Documents, recipe: TextRecipe) -> None:
         raise UserError(NEEDS_TOKENS)
 
 
-def _computed_fields(settings: DocTopicsSettings) -> StructType:
-    fields = StructType().add("tokens", IntegerType()).add("top_topic", IntegerType())
-    names = value_names(settings)
+def _computed_fields(settings: DocTopicsSettings) -> list[tuple[str, pa.DataType]]:
+    fields, names = [("tokens", pa.int32()), ("top_topic", pa.int32())], value_names(settings)
     if settings.top_topics is None:
-        return StructType([*fields, *(StructField(name, ArrayType(FloatType())) for name in names)])
-    values = (StructField(name, FloatType()) for name in names)
-    entry = StructType([StructField("topic", IntegerType()), *values])
-    return fields.add("top_topics", ArrayType(entry))
-
-
-def _score(
-    vocabulary: Vocabulary,
-    topics: Topics,
-    settings: DocTopicsSettings,
-    typical: TypicalDocuments | None,
-    batches: Iterable[pa.RecordBatch],
-) -> Iterator[pa.RecordBatch]:
-    most = documents_at_once(topics)
-    for batch in in_slices(batches):
-        candidates = []
-        for start in range(0, len(batch), most):
-            rows = batch.slice(start, most)
-            computed = doc_topics_columns(vocabulary.bags(rows[CONTENT]), topics, settings)
-            carried = {name: rows[name] for name in rows.schema.names if name != CONTENT}
-            if typical:
-                candidates.append(leading_topics(rows["id"], computed))
-            yield pa.record_batch(carried | computed)
-        if typical and candidates:
-            typical.offer(pa.concat_tables(candidates))
+        return [*fields, *((name, pa.list_(pa.float32())) for name in names)]
+    entry = pa.struct({"topic": pa.int32()} | dict.fromkeys(names, pa.float32()))
+    return [*fields, ("top_topics", pa.list_(entry))]

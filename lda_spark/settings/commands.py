@@ -1,13 +1,32 @@
 """Flags that in Python are a function's own arguments, its session or its result."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from lda_spark.settings.base import Path, Settings
 
 
-class SessionSettings(Settings):
+class EngineSettings(Settings):
+    """Where the work runs. It changes the speed, and never the result."""
+
+    engine: Literal["auto", "embedded", "spark"] = "auto"
+    """embedded runs in this process, with no Java. auto takes it for files that fit this machine's
+    memory, and Spark for the rest."""
+
     master: str | None = Field(default=None, repr=False)
-    """The Spark master. By default spark-submit's, or else a local Spark on all cores."""
+    """Run on this Spark master. By default Spark is spark-submit's, or else local on all cores."""
+
+    remote: str | None = Field(default=None, repr=False)
+    """Run on this Spark Connect server, such as sc://host:15002. By default SPARK_REMOTE's."""
+
+    def model_post_init(self, _: object) -> None:
+        if self.master and self.remote:
+            raise ValueError("Give either --master or --remote, not both.")
+        if self.engine == "embedded" and (self.master or self.remote):
+            raise ValueError(
+                "--master and --remote name a Spark, which --engine embedded rules out."
+            )
 
 
 class ModelPathSettings(Settings):

@@ -1,9 +1,19 @@
 """Which settings each function takes. `_RESULT` are those that shape its output."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from lda_spark.credentials import without_credentials
 from lda_spark.settings.base import Settings
+from lda_spark.settings.commands import EngineSettings
 from lda_spark.settings.evaluation import EvaluationSettings, SelectionSettings
 from lda_spark.settings.generation import GenerateSettings
-from lda_spark.settings.output import DocTopicsSettings, ModelFolderSettings, OutputSettings
+from lda_spark.settings.output import (
+    DocTopicsSettings,
+    MetricsSettings,
+    ModelFolderSettings,
+    OutputSettings,
+)
 from lda_spark.settings.report import (
     ExcerptColumnSettings,
     ExportSettings,
@@ -21,7 +31,7 @@ from lda_spark.settings.updating import (
     UpdateSettings,
 )
 
-Groups = tuple[type[Settings], ...]
+type Groups = tuple[type[Settings], ...]
 
 TRAIN_RESULT: Groups = (
     ModelSettings,
@@ -35,7 +45,7 @@ TRAIN_RESULT: Groups = (
     ModelFolderSettings,
     DocTopicsSettings,
 )
-TRAIN: Groups = (OutputSettings, *TRAIN_RESULT, RunSettings)
+TRAIN: Groups = (OutputSettings, *TRAIN_RESULT, MetricsSettings, RunSettings, EngineSettings)
 
 UPDATE_RESULT: Groups = (
     BatchSettings,
@@ -47,18 +57,30 @@ UPDATE_RESULT: Groups = (
     ModelFolderSettings,
     DocTopicsSettings,
 )
-UPDATE: Groups = (OutputSettings, *UPDATE_RESULT, RunSettings)
+UPDATE: Groups = (OutputSettings, *UPDATE_RESULT, MetricsSettings, RunSettings, EngineSettings)
 
 INFER_RESULT: Groups = (ColumnSettings, DocTopicsSettings)
-INFER: Groups = (OutputSettings, *INFER_RESULT)
+INFER: Groups = (OutputSettings, *INFER_RESULT, EngineSettings)
 
 GENERATE_RESULT: Groups = (GenerateSettings, ModelFolderSettings)
-GENERATE: Groups = (OutputSettings, *GENERATE_RESULT)
+GENERATE: Groups = (OutputSettings, *GENERATE_RESULT, EngineSettings)
 
-EVALUATE: Groups = (ColumnSettings, EvaluationSettings)
+EVALUATE: Groups = (ColumnSettings, EvaluationSettings, MetricsSettings, EngineSettings)
 
 SELECT_RESULT: Groups = (SelectionSettings, SamplerSettings, ColumnSettings, TextSettings)
-SELECT: Groups = (OutputSettings, *SELECT_RESULT, RunSettings)
+SELECT: Groups = (OutputSettings, *SELECT_RESULT, MetricsSettings, RunSettings, EngineSettings)
 
-REPORT: Groups = (FileSettings, ReportSettings, ExcerptColumnSettings)
-EXPORT: Groups = (ExportSettings, FileSettings)
+REPORT: Groups = (FileSettings, ReportSettings, ExcerptColumnSettings, EngineSettings)
+EXPORT: Groups = (ExportSettings, FileSettings, EngineSettings)
+
+
+def request_of(groups: Groups, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings as a manifest shows them."""
+    chosen = (group.pick(values).model_dump() for group in groups)
+    return {name: _public(value) for group in chosen for name, value in group.items()}
+
+
+def _public(value: object) -> object:
+    if isinstance(value, tuple | list):
+        return list(map(_public, value))
+    return without_credentials(value) if isinstance(value, str) else value

@@ -7,7 +7,7 @@ from functools import wraps
 
 from pydantic.fields import FieldInfo
 
-from lda_spark.errors import UserError, user_errors
+from lda_spark.errors import user_errors
 from lda_spark.settings.base import Settings, refuse_unknown
 
 
@@ -28,14 +28,6 @@ def takes[**Parameters, Result](
         @wraps(function)
         def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
             refuse_unknown({n: value for n, value in keywords.items() if n not in own}, *groups)
-            given = signature.bind(*arguments, **keywords).arguments
-            is_due = "documents" in own and given.get("documents") is not own["documents"].default
-            if is_due and not hasattr(given.get("documents"), "sparkSession"):
-                kind = type(given.get("documents"))
-                raise UserError(
-                    f"{function.__name__} needs the documents as a Spark DataFrame, and got a "
-                    f"{kind.__module__}.{kind.__name__}. Use spark.read or spark.createDataFrame."
-                )
             with user_errors():
                 return function(*arguments, **keywords)
 

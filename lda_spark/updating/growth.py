@@ -3,43 +3,39 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark import RDD
 
 from lda_spark.arrays.layout import Array
+from lda_spark.corpus.tallies import summed
 from lda_spark.corpus.vocabulary import (
     BY_FREQUENCY,
     CANDIDATE,
     MAX_FILTERED_WORDS,
+    WORD_AND_REASON,
     Filters,
     most_frequent,
-    summed,
     vocabulary_of,
     with_filter_reasons,
 )
-from lda_spark.engines.spark.sums import total
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, Vocabulary
+from lda_spark.protocols.batches import Batches
 from lda_spark.settings.text import TextSettings
 
 _TOO_COMMON = "max-df"
 _FREQUENCY_REASONS = pa.array(["min-df", _TOO_COMMON, "max-vocabulary"])
 
 
-def collect_counts(counts: RDD[pa.Table], old: Vocabulary, settings: TextSettings) -> pa.Table:
+def collect_counts(counts: Batches[pa.Table], old: Vocabulary, settings: TextSettings) -> pa.Table:
     """The counts of the words that `old` has met, and of as many others as could be kept."""
     met = pa.chunked_array([*old.table["word"].chunks, *old.filtered["word"].chunks], pa.string())
-    shared = counts.context.broadcast(met.combine_chunks())
     room = settings.max_vocabulary + MAX_FILTERED_WORDS
 
     def bounded(*tables: pa.Table) -> pa.Table:
         table = pa.concat_tables(tables)
-        is_met = pc.is_in(table["word"], shared.value)
+        is_met = pc.is_in(table["word"], met)
         others = table.filter(pc.invert(is_met)).sort_by(BY_FREQUENCY).slice(0, room)
         return pa.concat_tables([table.filter(is_met), others]).combine_chunks()
 
-    try:
-        return total(counts.map(bounded), bounded)
-    finally:
-        shared.destroy()
+    return counts.map(bounded).reduce(bounded, FILTERED_SCHEMA.empty_table())
 
 
 def grown(old: Vocabulary, batch: pa.Table, settings: TextSettings, documents: int) -> Vocabulary:
@@ -57,7 +53,7 @@ def grown(old: Vocabulary, batch: pa.Table, settings: TextSettings, documents: i
     outside = _with_reasons(
         old.filtered, pc.if_else(is_reopened, CANDIDATE, old.filtered["reason"])
     )
-    [counts] = summed(table.cast(FILTERED_SCHEMA) for table in (inside, outside, batch))
+    [counts] = summed(WORD_AND_REASON, (t.cast(FILTERED_SCHEMA) for t in (inside, outside, batch)))
 
     filters = Filters.of(settings, documents)
     reasons = with_filter_reasons(filters, counts)["reason"]

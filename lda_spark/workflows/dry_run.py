@@ -5,13 +5,12 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
 
-from lda_spark.corpus.documents import CONTENT, Documents, select_documents
+from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.corpus.prepare import (
     Corpus,
     build_vocabulary,
-    open_corpus,
+    corpus_of,
     read_documents,
     recipe_for,
 )
@@ -22,6 +21,8 @@ from lda_spark.model.listing import printable, summarise
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.runs.fitting import lay_out
+from lda_spark.runs.job import Job
+from lda_spark.runs.word_lists import stop_words_of, without_values
 from lda_spark.settings.groups import TRAIN
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
@@ -38,16 +39,17 @@ _REASONS = {
 
 
 @takes(*TRAIN)
-def dry_run(documents: DataFrame, **settings: Any) -> str:
+def dry_run(documents: Any, **settings: Any) -> str:
     """A report of what was read, the vocabulary and the memory. Takes the settings of `train`."""
-    text, sampler = TextSettings.pick(settings), SamplerSettings.pick(settings)
+    text, sampler = TextSettings.pick(without_values(settings)), SamplerSettings.pick(settings)
     model, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
-    selected = select_documents(documents, ColumnSettings.pick(settings))
-    with (
-        read_documents(selected, recipe_for(selected, text), sample, sampler.seed) as reading,
-        open_corpus(reading, build_vocabulary(reading, text)) as corpus,
-    ):
-        notes = [f"Columns: {listed(documents.columns)}.", *selected.notes, *reading.notes]
+    with Job(settings, documents) as job:
+        stop_words, selected = stop_words_of(job), job.documents()
+        recipe = recipe_for(selected, text, stop_words)
+        with read_documents(selected, recipe, sample, sampler.seed) as reading:
+            corpus = corpus_of(reading, build_vocabulary(reading, text))
+        columns = job.rows(ColumnSettings.pick(settings)).schema.names
+        notes = [f"Columns: {listed(columns)}.", *selected.notes, *reading.notes]
         summary = summarise(Manifest(documents=corpus.documents, notes=notes))
         sections = [
             _first_documents(selected, corpus.vocabulary),
@@ -60,10 +62,10 @@ def dry_run(documents: DataFrame, **settings: Any) -> str:
 
 def _first_documents(selected: Documents, vocabulary: Vocabulary) -> Iterator[str]:
     yield "The first documents, and the words taken from them:"
-    for row in selected.frame.take(3):
+    for row in (row for rows in selected.head(3) for row in rows.to_pylist()):
         content = row[CONTENT] or ""
         word_ids = vocabulary.bags(pa.array([content])).words[:12] if content else ()
-        yield f"  {row.id}: {' '.join(str(content[:100]).split())}"
+        yield f"  {row['id']}: {' '.join(str(content[:100]).split())}"
         yield f"    -> {' '.join(vocabulary.words[word] for word in word_ids)}"
 
 

@@ -1,44 +1,39 @@
 """Scoring a model on documents, alone or against a baseline."""
 
 import logging
-import os
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
 
 from lda_spark.arrays.bags import Bags
-from lda_spark.corpus.documents import select_documents
+from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.tokenised import Tokenised
-from lda_spark.engines.spark.broadcasts import releasing_broadcasts
 from lda_spark.errors import GateError, UserError
 from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.learned import Learned
-from lda_spark.evaluation.measuring import Prediction, Sums, sum_over_content
+from lda_spark.evaluation.measuring import Prediction, Sums, sum_over
 from lda_spark.evaluation.shared_words import SharedWords
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.runs.loading import load_model
+from lda_spark.runs.job import Job, ModelOrPath
+from lda_spark.runs.metrics import save_metrics
 from lda_spark.scoring.doc_topics import require_same_form
 from lda_spark.settings.evaluation import EvaluationSettings
 from lda_spark.settings.groups import EVALUATE
 from lda_spark.settings.keywords import takes
-from lda_spark.settings.source import ColumnSettings
 from lda_spark.text.tokenizer import tokenize
-
-ModelOrPath = Model | str | os.PathLike[str]
 
 log = logging.getLogger(__name__)
 
 
 @takes(*EVALUATE)
 def evaluate(
-    model: ModelOrPath, documents: DataFrame, baseline: ModelOrPath | None = None, **settings: Any
+    model: ModelOrPath, documents: Any, baseline: ModelOrPath | None = None, **settings: Any
 ) -> dict[str, Any]:
     """The model's `perplexity`, `coherence` and `unknown_token_share` on the documents, and more.
 
@@ -46,19 +41,29 @@ def evaluate(
     words that both know. `GateError` is raised, with the result as its `metrics`, if the model's
     exceeds the baseline's by more than `margin`.
     """
-    rules, spark = EvaluationSettings.pick(settings), documents.sparkSession
     if baseline is None and "margin" in settings:
         log.warning("Without --baseline there is no gate, and --margin does nothing.")
-    selected = select_documents(documents, ColumnSettings.pick(settings))
-    new, old = load_model(model, spark), None if baseline is None else load_model(baseline, spark)
+    with Job(settings, documents) as job:
+        new, old = job.model(model), None if baseline is None else job.model(baseline, "--baseline")
+        try:
+            metrics = _evaluate(job.documents(), new, old, EvaluationSettings.pick(settings))
+        except GateError as failure:
+            save_metrics(job, failure.metrics)
+            raise
+        save_metrics(job, metrics)
+    return metrics
+
+
+def _evaluate(
+    selected: Documents, new: Model, old: Model | None, rules: EvaluationSettings
+) -> dict[str, Any]:
     require_same_form(selected, new.vocabulary.recipe)
     if old is None:
         measure = partial(_measure, _Scorer.of(new), new.topics, rules.unseen_only)
     else:
         require_same_form(selected, old.vocabulary.recipe)
         measure = partial(_compare, _Scorer.of(new), _Scorer.of(old), SharedWords.of(new, old))
-    with releasing_broadcasts(spark):
-        sums = sum_over_content(selected, measure) or measure(_no_content(selected.tokenised))
+    sums = sum_over(selected.contents(), measure) or measure(_no_content(selected.tokenised))
     read, told, seen = sums["documents"].tolist()
     metrics = {
         "model_id": new.model_id,
@@ -96,10 +101,10 @@ class _Scorer:
         return _Scorer(model.vocabulary, TopWords.of(model.topics), Learned.by(model))
 
     def read(self, content: pa.Array) -> Tokenised:
-        return Tokenised.of(tokenize(content, self.vocabulary.recipe), 0)
+        return Tokenised.of(tokenize(content, self.vocabulary.recipe))
 
     def known(self, batch: Tokenised) -> Bags:
-        return batch.bags.translated(self.vocabulary.ids_of(batch.words))
+        return batch.known_to(self.vocabulary)
 
     def survey(self, batch: Tokenised) -> Sums:
         bags = batch.bags

@@ -1,22 +1,18 @@
 """Scoring documents with a model."""
 
 import logging
-import os
 from typing import Any
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
-from lda_spark.corpus.documents import select_documents
-from lda_spark.corpus.fingerprints import rows_fingerprint
-from lda_spark.model.model import Model
-from lda_spark.runs.loading import load_model
-from lda_spark.runs.outputs import open_output, read_table, request_of, stage_frame
+from lda_spark.corpus.fingerprints import RowsHash
+from lda_spark.engines.choice import is_spark_frame
+from lda_spark.model.intervals import CAVEAT
+from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.scoring.doc_topics import score_documents
-from lda_spark.settings.groups import INFER, INFER_RESULT
+from lda_spark.scoring.staging import stage
+from lda_spark.settings.groups import INFER, INFER_RESULT, request_of
 from lda_spark.settings.keywords import takes
-from lda_spark.settings.output import DocTopicsSettings, OutputSettings
-from lda_spark.settings.source import ColumnSettings
+from lda_spark.settings.output import DocTopicsSettings
+from lda_spark.settings.source import SourceSettings
 from lda_spark.store.digests import digest
 
 KIND = "doc_topics"
@@ -25,42 +21,47 @@ log = logging.getLogger(__name__)
 
 
 @takes(*INFER)
-def infer(
-    model: Model | str | os.PathLike[str], documents: DataFrame, **settings: Any
-) -> DataFrame:
+def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
     """The documents' doc_topics table, which is also written if `output` is given.
 
-    The settings are the flags of `lda-spark infer`, such as `top_topics=3`.
+    It is of the documents' own kind: a Spark, pandas, polars or Arrow table, or a list of dicts. A
+    path gives an Arrow table, or with `output` that path. The settings are the flags of
+    `lda-spark infer`, such as `top_topics=3`.
     """
-    spark = documents.sparkSession
-    loaded = load_model(model, spark)
-    request = request_of([group.pick(settings) for group in INFER_RESULT])
-    request["model"] = loaded.model_id
-    # The model's id leaves out what else shapes the table.
-    request["text_recipe"] = digest(loaded.vocabulary.recipe.to_json())
-    request["names"] = dict(sorted(loaded.names.items()))
-    selected = select_documents(documents, ColumnSettings.pick(settings))
-    doc_topics = DocTopicsSettings.pick(settings)
-    with open_output(spark, OutputSettings.pick(settings), KIND, request, [documents]) as output:
-        if output is None:
-            return score_documents(selected, loaded, doc_topics)
-        fingerprint = rows_fingerprint(selected)
-        finished = output.already_done(fingerprint)
-        if finished is None:
-            stage_frame(score_documents(selected, loaded, doc_topics), output, "")
-            staged = spark.read.parquet(output.staged("").pattern)
-            counts = staged.agg(F.count("*").alias("read"), F.count("top_topic").alias("scored"))
-            read, known = counts.collect()[0]
-            facts = {
-                "model_id": loaded.model_id,
-                "documents": {"read": read, "empty": read - known},
-            }
-            finished = output.commit(fingerprint, facts)
-    counted = finished.manifest["documents"]
-    for note in selected.notes:
-        log.info("%s", note)
-    log.info(
-        f"{finished.location} has {counted['read']:,} documents, "
-        f"{counted['empty']:,} of them without a known word."
-    )
-    return read_table(spark, finished, "")
+    with Job(settings, documents) as job:
+        loaded, selected = job.model(model), job.documents()
+        request = request_of(INFER_RESULT, settings) | {
+            "model": loaded.model_id,
+            # The model's id leaves out what else shapes the table.
+            "text_recipe": digest(loaded.vocabulary.recipe.to_json()),
+            "names": dict(sorted(loaded.names.items())),
+        }
+        wanted = DocTopicsSettings.pick(settings)
+        if wanted.intervals:
+            log.info(CAVEAT)
+        with job.output_folder(KIND, request) as output:
+            if output is None:
+                return job.engines.like(job.given, score_documents(selected, loaded, wanted))
+            read = selected.batches().map(RowsHash.of).reduce(RowsHash.__add__, RowsHash())
+            finished = output.already_done(str(read))
+            if finished is None:
+                written = stage(
+                    score_documents(selected, loaded, wanted), output.staged(""), read.rows
+                )
+                counts = {"read": written.rows, "empty": written.empty}
+                finished = output.commit(
+                    str(read), {"model_id": loaded.model_id, "documents": counts}
+                )
+        counts = finished.manifest["documents"]
+        for note in selected.notes:
+            log.info("%s", note)
+        log.info(
+            f"{finished.location} has {counts['read']:,} documents, "
+            f"{counts['empty']:,} of them without a known word."
+        )
+        if isinstance(job.given, SourceSettings):
+            return settings["output"]
+        if is_spark_frame(documents):
+            return job.engines.saved_for_caller(finished.table_files(""))
+        # The saved rows may be in another order than the caller's.
+        return job.engines.like(documents, score_documents(selected, loaded, wanted))

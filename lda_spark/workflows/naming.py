@@ -2,30 +2,29 @@
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import Any
 
 from lda_spark.errors import UserError
-from lda_spark.runs.loading import located, model_folder
+from lda_spark.runs.job import Job, PathLike
 from lda_spark.store.names import read_names, write_names
 from lda_spark.store.topic_files import read_names_file, tidy_name
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
 
 def name_topics(
-    model: str | os.PathLike[str],
-    names: Mapping[int, str] | str | os.PathLike[str],
-    spark: SparkSession | None = None,
+    model: PathLike,
+    names: Mapping[int, str] | list[str] | PathLike,
+    spark: Any = None,
 ) -> dict[int, str]:
-    """Name topics by id, from a mapping or a file, and return all the model's names.
+    """Name topics by id, from a dict, a list or a file, and return all the model's names.
 
-    An empty name removes one, and the other topics keep theirs. Local paths need no Spark.
+    An empty name removes one, and the other topics keep theirs.
     """
-    with model_folder(os.fspath(model), spark) as folder:
-        if not isinstance(names, Mapping):
-            with located(os.fspath(names), spark) as file:
-                names = read_names_file(file)
+    with Job({}, spark=spark) as job:
+        folder = job.model_folder(model)
+        if isinstance(names, str | os.PathLike):
+            names = read_names_file(job.input_file(names))
+        elif not isinstance(names, Mapping):
+            names = dict(enumerate(names))
         topics = range(len(folder.manifest["alpha"]))
         for topic in names:
             if topic not in topics:

@@ -2,34 +2,29 @@
 
 import logging
 import os
-from typing import TYPE_CHECKING
+from typing import Any
 
 from lda_spark.errors import UserError
-from lda_spark.runs.loading import located, model_folder
+from lda_spark.runs.job import Job, PathLike
 from lda_spark.store.pointers import Pointer, read_pointer, write_pointer
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 log = logging.getLogger(__name__)
 
 
 def publish(
-    model: str | os.PathLike[str],
-    to: str | os.PathLike[str],
+    model: PathLike,
+    to: PathLike,
     rollback: bool = False,
-    spark: SparkSession | None = None,
+    spark: Any = None,
     master: str | None = None,
 ) -> str:
     """Point the file `to` at a saved model, in one step, and return the model's id.
 
     Whatever takes a model's path takes that file too. A model older than the published one is
-    refused, unless `rollback` is set. Local paths need no Spark.
+    refused, unless `rollback` is set.
     """
-    with (
-        model_folder(os.fspath(model), spark, master) as folder,
-        located(os.fspath(to), spark, master) as file,
-    ):
+    with Job({"master": master}, spark=spark) as job:
+        folder, file = job.model_folder(model), job.engines.locate(os.fspath(to))
         if file.is_folder():
             raise UserError(f"--to: {file} is a folder. Name a file, such as {file}/current.json.")
         folder.check_contents()

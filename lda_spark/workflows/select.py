@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from pyspark.sql import DataFrame
-
 from lda_spark.arrays.bags import Bags
-from lda_spark.corpus.documents import select_documents
 from lda_spark.corpus.prepare import (
     Corpus,
     build_vocabulary,
-    open_corpus,
+    corpus_of,
     read_documents,
     recipe_for,
 )
@@ -24,12 +21,12 @@ from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
 from lda_spark.report.curve import curve_page
 from lda_spark.runs.fitting import fit_corpus, lay_out
-from lda_spark.runs.outputs import open_output, request_of
+from lda_spark.runs.job import Job
+from lda_spark.runs.metrics import save_metrics
+from lda_spark.runs.word_lists import stop_words_of, without_values
 from lda_spark.settings.evaluation import SelectionSettings
-from lda_spark.settings.groups import SELECT, SELECT_RESULT
+from lda_spark.settings.groups import SELECT, SELECT_RESULT, request_of
 from lda_spark.settings.keywords import takes
-from lda_spark.settings.output import OutputSettings
-from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
 from lda_spark.store.digests import digest
@@ -44,28 +41,35 @@ log = logging.getLogger(__name__)
 
 
 @takes(*SELECT)
-def select(documents: DataFrame, **settings: Any) -> dict[str, Any]:
+def select(documents: Any, **settings: Any) -> dict[str, Any]:
     """Cross-validate every combination of `topics`, `alpha` and `beta`, each a list.
 
     Returns the `best` setting, the `reason` for it, and all `scores`. With `output`, the tables
     `scores` and `folds` and the page `curve.html` are written there.
     """
-    request = request_of([group.pick(settings) for group in SELECT_RESULT])
+    with Job(settings, documents) as job:
+        result = _select(job, without_values(settings))
+        save_metrics(job, result)
+    return result
+
+
+def _select(job: Job, settings: dict[str, Any]) -> dict[str, Any]:
     wanted, text = SelectionSettings.pick(settings), TextSettings.pick(settings)
     sampler, run = SamplerSettings.pick(settings), RunSettings.pick(settings)
     candidates, sample = wanted.candidates(), SampleSettings(max_documents=wanted.max_documents)
-    selected = select_documents(documents, ColumnSettings.pick(settings))
-    spark, target = documents.sparkSession, OutputSettings.pick(settings)
+    stop_words, selected = stop_words_of(job), job.documents()
     with (
-        open_output(spark, target, KIND, request, reads=[documents]) as output,
-        read_documents(selected, recipe_for(selected, text), sample, sampler.seed) as reading,
+        job.output_folder(KIND, request_of(SELECT_RESULT, settings)) as output,
+        read_documents(
+            selected, recipe_for(selected, text, stop_words), sample, sampler.seed
+        ) as reading,
     ):
         fingerprint = digest(reading.content_fingerprint, reading.recipe.to_json())
         if output and (done := output.already_done(fingerprint)):
             log.info("%s already holds this selection.", output.location)
             return _with_curve(done)
-        with open_corpus(reading, build_vocabulary(reading, text)) as corpus:
-            trials = cross_validate(corpus, candidates, wanted.folds, sampler, run)
+        corpus = corpus_of(reading, build_vocabulary(reading, text))
+        trials = cross_validate(corpus, candidates, wanted.folds, sampler, run)
         best, reason = recommend(trials)
         result = {"best": best.summary(), "reason": reason, "scores": [t.summary() for t in trials]}
         if output is None:

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from pyspark.sql import DataFrame
-
-from lda_spark.corpus.prepare import build_vocabulary, open_corpus, read_documents, recipe_for
+from lda_spark.corpus.prepare import build_vocabulary, corpus_of, read_documents, recipe_for
 from lda_spark.errors import UserError
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
+from lda_spark.runs.job import Job
+from lda_spark.runs.metrics import model_metrics, save_metrics
 from lda_spark.runs.model_run import Parent, open_run
-from lda_spark.runs.outputs import request_of
-from lda_spark.settings.groups import TRAIN, TRAIN_RESULT
+from lda_spark.runs.word_lists import stop_words_of, without_values
+from lda_spark.settings.groups import TRAIN, TRAIN_RESULT, request_of
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, SamplerSettings, SampleSettings
@@ -22,35 +22,41 @@ from lda_spark.updating.lineage import Batch, Ledger
 
 
 @takes(*TRAIN)
-def train(documents: DataFrame, **settings: Any) -> Model:
+def train(documents: Any, **settings: Any) -> Model:
     """Fit a model to the documents, and write its folder if `output` is given.
 
-    The settings are the flags of `lda-spark train`, such as `topics=20` or `text_column="body"`.
-    `align_to` may also be a `Model`.
+    `documents` are a list of texts or of token lists, a pandas, polars, Arrow or Spark table, or a
+    path. The settings are the flags of `lda-spark train`, such as `topics=20`. `stop_words` may
+    also be a list, `seed_words` a dict of lists, and `align_to` a `Model`.
     """
-    earlier = settings.get("align_to")
-    if isinstance(earlier, Model):
-        del settings["align_to"]
-    request = request_of([group.pick(settings) for group in TRAIN_RESULT])
+    with Job(settings, documents) as job:
+        model = _train(job, without_values(settings))
+        save_metrics(job, model_metrics(model))
+    return model
+
+
+def _train(job: Job, settings: dict[str, Any]) -> Model:
+    request = request_of(TRAIN_RESULT, settings)
     text, sampler = TextSettings.pick(settings), SamplerSettings.pick(settings)
     wanted, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
-    parent = Parent.load(earlier, documents.sparkSession, "--align-to") if earlier else None
-    with open_run(documents, settings, request, parent) as run:
+    earlier, stop_words = job.settings.get("align_to"), stop_words_of(job)
+    parent = Parent.load(job, earlier, "--align-to") if earlier else None
+    with open_run(job, request, parent) as run:
         if len(run.seed_words) > wanted.topics:
             raise UserError(
                 f"--seed-words names {len(run.seed_words):,} topics, and --topics is "
                 f"{wanted.topics:,}. Raise it."
             )
-        recipe = recipe_for(run.documents, text)
+        recipe = recipe_for(run.documents, text, stop_words)
         with read_documents(run.documents, recipe, sample, sampler.seed) as reading:
             if done := run.already_done(reading):
                 return done
-            with open_corpus(reading, build_vocabulary(reading, text)) as corpus:
-                seeds = Seeds.of(run.seed_words, range(len(run.seed_words)), corpus.vocabulary)
-                model = run.fit(corpus, make_plan(wanted, sampler, corpus.size), seeds)
-                if parent:
-                    model = aligned(model, parent.model)
-                model = finish(model, corpus, run.documents, run.doc_topics, run.output)
+            corpus = corpus_of(reading, build_vocabulary(reading, text))
+            seeds = Seeds.of(run.seed_words, range(len(run.seed_words)), corpus.vocabulary)
+            model = run.fit(reading, corpus, make_plan(wanted, sampler, corpus.size), seeds)
+            if parent:
+                model = aligned(model, parent.model)
+            model = finish(model, reading, run.documents, run.doc_topics, run.output)
         sizes = corpus.size.documents, corpus.size.tokens
         batch = Batch(
             request["batch_id"], reading.content_fingerprint, *sizes, None, model.model_id

@@ -1,24 +1,25 @@
 """Learning from new documents alone, with an old model's counts as the prior."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
 
-from lda_spark.corpus.prepare import Corpus, Reading, open_corpus, read_documents
+from lda_spark.corpus.prepare import Corpus, Reading, corpus_of, read_documents
 from lda_spark.corpus.vocabulary import word_counts
 from lda_spark.errors import UserError
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
+from lda_spark.runs.job import Job, ModelOrPath
+from lda_spark.runs.metrics import model_metrics, save_metrics
 from lda_spark.runs.model_run import ModelRun, Parent, open_run
-from lda_spark.runs.outputs import request_of, stage_frame
+from lda_spark.runs.word_lists import without_values
 from lda_spark.scoring.doc_topics import require_same_form, score_documents
-from lda_spark.settings.groups import UPDATE, UPDATE_RESULT
+from lda_spark.scoring.staging import stage
+from lda_spark.settings.groups import UPDATE, UPDATE_RESULT, request_of
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import MAX_TOPICS, SamplerSettings, SampleSettings
@@ -32,16 +33,22 @@ from lda_spark.updating.lineage import Batch, Ledger
 
 
 @takes(*UPDATE)
-def update(model: Model | str | os.PathLike[str], documents: DataFrame, **settings: Any) -> Model:
+def update(model: ModelOrPath, documents: Any, **settings: Any) -> Model:
     """A new model that has also learned these documents. It is saved if `output` is given.
 
     Topics keep their ids and names, and the table `topic_changes` says how they changed. No
     documents, or a batch that the model has already learned, give an unchanged model.
     """
-    parent = Parent.load(model, documents.sparkSession, "--model")
+    with Job(settings, documents) as job:
+        updated = _update(job, Parent.load(job, model, "--model"), without_values(settings))
+        save_metrics(job, model_metrics(updated))
+    return updated
+
+
+def _update(job: Job, parent: Parent, settings: Mapping[str, Any]) -> Model:
     old, inherited = parent.model, _inherited(parent.model, settings)
-    request = request_of([group.pick(settings) for group in UPDATE_RESULT]) | inherited
-    with open_run(documents, settings, request, parent) as run:
+    request = request_of(UPDATE_RESULT, settings) | inherited
+    with open_run(job, request, parent) as run:
         require_same_form(run.documents, old.vocabulary.recipe)
         sample, seed = SampleSettings.pick(settings), inherited["seed"]
         with read_documents(run.documents, old.vocabulary.recipe, sample, seed) as reading:
@@ -86,9 +93,9 @@ def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
     if tokens:
         half_life = UpdateSettings.pick(run.request).half_life
         decay = decay_of(half_life, old.topics, tokens, ledger.batches[0].tokens)
-        with open_corpus(reading, vocabulary) as corpus:
-            size = replace(corpus.size, tokens=tokens)
-            model = _fit(run, old, replace(corpus, word_counts=batch_counts, size=size), decay)
+        corpus = corpus_of(reading, vocabulary)
+        corpus = replace(corpus, word_counts=batch_counts, size=replace(corpus.size, tokens=tokens))
+        model = _fit(run, old, reading, corpus, decay)
     else:
         model = _unchanged(run, old, reading, "knows no word of the documents to train on")
         if vocabulary.words == old.vocabulary.words:
@@ -99,7 +106,7 @@ def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
     return _with_tables(model, {"ledger": ledger.table_with(batch)})
 
 
-def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
+def _fit(run: ModelRun, old: Model, reading: Reading, corpus: Corpus, decay: float) -> Model:
     settings, vocabulary = UpdateSettings.pick(run.request), corpus.vocabulary
     named, unused = {name: topic for topic, name in old.names.items()}, count(len(old.topics))
     seeded = [named[name] if name in named else next(unused) for name in run.seed_words]
@@ -114,18 +121,21 @@ def _fit(run: ModelRun, old: Model, corpus: Corpus, decay: float) -> Model:
     word_ids = vocabulary.ids_of(old.vocabulary.table["word"])
     all_counts = vocabulary.table["count"].to_numpy()
     step = Update.of(old.topics, word_ids, corpus.word_counts, all_counts, decay, new_topics)
-    batch = run.fit(corpus, step.plan(settings.iterations, run.request["seed"], corpus.size), seeds)
+    batch = run.fit(
+        reading, corpus, step.plan(settings.iterations, run.request["seed"], corpus.size), seeds
+    )
     gained = len(vocabulary) - int((word_ids >= 0).sum())
     note = f"New words: {gained:,}. The old counts keep {decay:.1%} of their weight."
     model = replace(
         batch, topics=step.absorb(batch.topics), manifest=batch.manifest.with_notes(note)
     )
-    return finish(model, corpus, run.documents, run.doc_topics, run.output, parent=old)
+    return finish(model, reading, run.documents, run.doc_topics, run.output, parent=old)
 
 
 def _unchanged(run: ModelRun, old: Model, reading: Reading, why: str) -> Model:
     if run.output and run.doc_topics:
-        stage_frame(score_documents(run.documents, old, run.doc_topics), run.output, DOC_TOPICS)
+        rows = score_documents(run.documents, old, run.doc_topics, reading.batches)
+        stage(rows, run.output.staged(DOC_TOPICS), reading.documents["read"])
     manifest = replace(
         run.manifest(reading, old.manifest), documents={**reading.documents, "used": 0}
     )

@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import chain
 
-from lda_spark.machine import cores
+from lda_spark.errors import UserError
+from lda_spark.machine import cores, memory_bytes, used_bytes
 from lda_spark.protocols.batches import Batches
 
 type Partition[Item] = Callable[[], Iterable[Item]]
+
+_MOST_OF_MEMORY = 0.8
 
 
 @dataclass(frozen=True)
@@ -62,4 +64,16 @@ class ThreadBatches[Item](Batches[Item]):
         """In order, with only a few partitions in memory at a time."""
         with ThreadPoolExecutor(cores()) as pool:
             lists = pool.map(lambda each: list(each()), self.partitions(), buffersize=cores() + 1)
-            yield from chain.from_iterable(lists)
+            for items in lists:
+                _require_room()
+                yield from items
+
+
+def _require_room() -> None:
+    """An input's size was only an estimate, and nothing here spills to disk."""
+    used, memory = used_bytes(), memory_bytes()
+    if used > _MOST_OF_MEMORY * memory:
+        raise UserError(
+            f"The input is too large for the embedded engine, which has taken {used / 1e9:,.1f} GB "
+            f"of this machine's {memory / 1e9:,.1f} GB. Add --engine spark."
+        )

@@ -12,15 +12,21 @@ def main() -> None:
         sys.path[:] = folders
     from pyspark import daemon
 
+    # The daemon prints a traceback whenever Spark hangs up on a worker: one that has idled for a
+    # minute, or whose task has failed. A task's own failure reaches the driver by the socket.
     serve = daemon.worker
 
     def serve_quietly(*arguments: Any) -> Any:
         try:
             return serve(*arguments)
-        except BrokenPipeError:  # Spark hangs up on a worker that has idled for a minute.
+        except ConnectionError:
             return 1
 
-    daemon.worker = serve_quietly  # type: ignore[assignment]
+    def print_unless_hung_up(*values: object, **options: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            print(*values, **options)
+
+    vars(daemon).update(worker=serve_quietly, print=print_unless_hung_up)
     daemon.manager()
 
 

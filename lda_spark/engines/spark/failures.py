@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 
 from lda_spark.credentials import without_credentials
 from lda_spark.store.locations import Location
 
-SPARK_ERRORS = (PySparkException, Py4JJavaError)
+SPARK_ERRORS: tuple[type[Exception], ...] = (PySparkException,)
+with suppress(ImportError):  # Spark Connect's client comes without py4j.
+    from py4j.protocol import Py4JJavaError
+
+    SPARK_ERRORS += (Py4JJavaError,)
 
 _STORE_FAILURE = re.compile(
     r"^(?:Caused by)?: (?:java\.io|java\.nio\.file|org\.apache\.hadoop)\.[\w.$]+: (.+)$",

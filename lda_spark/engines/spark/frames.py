@@ -1,17 +1,20 @@
-"""Between DataFrames and Arrow, on any Spark version."""
+"""Spark's types and Arrow's, and DataFrames as Parquet files at any location."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import pyarrow as pa
-from pyspark import RDD
+from pyspark import TaskContext
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema, to_arrow_type
 from pyspark.sql.types import StructField, StructType
 
-from lda_spark.store.tables import parquet_bytes, parquet_table
-
-_ROWS_PER_PART = 500_000
+from lda_spark.engines.spark.failures import explain_write_errors
+from lda_spark.protocols.engine import FOREIGN_TYPE
+from lda_spark.store.locations import Location
+from lda_spark.store.object_stores import ObjectLocation
+from lda_spark.store.tables import parquet_batches, parquet_schema, write_parts
 
 
 def arrow_schema(schema: StructType) -> pa.Schema:
@@ -19,31 +22,56 @@ def arrow_schema(schema: StructType) -> pa.Schema:
     return to_arrow_schema(schema, timezone="UTC")
 
 
-def map_batches[Item](
-    frame: DataFrame, produce: Callable[[Iterable[pa.RecordBatch]], Iterable[Item]]
-) -> RDD[Item]:
-    """The objects that `produce` makes of each partition's Arrow batches."""
-
-    def pickled(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for item in produce(batches):
-            yield pa.record_batch({"item": [pickle.dumps(item, pickle.HIGHEST_PROTOCOL)]})
-
-    return frame.mapInArrow(pickled, "item binary").rdd.map(lambda row: pickle.loads(row[0]))
+def arrow_field(field: StructField) -> pa.Field:
+    """Any column, as `Rows.schema` describes it."""
+    try:
+        return pa.field(field.name, to_arrow_type(field.dataType, timezone="UTC"))
+    except TypeError:
+        return pa.field(
+            field.name, pa.null(), metadata={FOREIGN_TYPE: field.dataType.simpleString()}
+        )
 
 
-def frame_of(table: pa.Table, spark: SparkSession) -> DataFrame:
-    """A table on the driver, with its types and nulls."""
-    starts = range(0, max(1, len(table)), _ROWS_PER_PART)
-    parts = [(parquet_bytes(table.slice(start, _ROWS_PER_PART)),) for start in starts]
-    stored = parquet_table(parquet_bytes(table.slice(0, 0))).schema
-    schema = StructType(
-        [StructField(f.name, from_arrow_type(f.type, prefer_timestamp_ntz=True)) for f in stored]
-    )
-    rows = spark.sparkContext.parallelize(parts, len(parts))
-    return spark.createDataFrame(rows, "part binary").mapInArrow(_unpacked, schema)
+def spark_schema(schema: pa.Schema) -> StructType:
+    return StructType([StructField(field.name, from_arrow_type(field.type)) for field in schema])
 
 
-def _unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        for part in batch["part"].to_pylist():
-            yield from parquet_table(part).to_batches()
+def conforming(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """A session's settings choose the time zone and the width of strings that a task sees."""
+    return (batch if batch.schema == schema else batch.cast(schema) for batch in batches)
+
+
+def write_frame(frame: DataFrame, folder: Location) -> None:
+    with explain_write_errors(folder):
+        if not isinstance(folder, ObjectLocation):
+            frame.write.parquet(folder.uri)
+            return
+        # Spark may have no connector for the store, so its tasks write as the driver does.
+        schema = pa.schema(map(arrow_field, frame.schema))
+        frame.mapInArrow(partial(_write_partition, schema, folder), "unused int").collect()
+    if not folder.children():
+        write_parts([], schema, folder, "part")
+
+
+def read_frame(spark: SparkSession, files: Sequence[Location]) -> DataFrame:
+    if not isinstance(files[0], ObjectLocation):
+        return spark.read.parquet(*(file.pattern for file in files))
+    read = partial(_read_files, list(map(pickle.dumps, files)))
+    numbers = spark.range(len(files), numPartitions=len(files))
+    return numbers.mapInArrow(read, spark_schema(parquet_schema(files[0])))
+
+
+def _write_partition(
+    schema: pa.Schema, folder: Location, batches: Iterable[pa.RecordBatch]
+) -> list[pa.RecordBatch]:
+    """A second attempt writes the same names, and an object appears whole or not at all."""
+    task = TaskContext.get()
+    assert task is not None
+    write_parts(conforming(schema, batches), schema, folder, f"part-{task.partitionId():06d}")
+    return []
+
+
+def _read_files(files: list[bytes], numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in numbers:
+        for number in batch["id"].to_pylist():
+            yield from parquet_batches(pickle.loads(files[number]))

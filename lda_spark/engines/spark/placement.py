@@ -6,12 +6,10 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from pyspark import RDD
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array, narrowed
-from lda_spark.engines.spark.sums import total
-from lda_spark.engines.spark.tagged import Tagged
+from lda_spark.protocols.batches import Batches
 
 _BUCKETS_PER_SHARD = 128
 # The lower bits of a key change when copies are numbered.
@@ -24,17 +22,15 @@ class Placement:
     """The first key of each shard but the first."""
 
     @staticmethod
-    def balanced(bags: RDD[Bags], shards: int) -> Placement:
+    def balanced(bags: Batches[Bags], shards: int) -> Placement:
         bits = min((shards * _BUCKETS_PER_SHARD).bit_length(), _MAX_BUCKET_BITS)
-        running = np.cumsum(total(bags.map(partial(_tokens_by_bucket, bits))))
+        running = np.cumsum(
+            bags.map(partial(_tokens_by_bucket, bits)).reduce(np.add, np.zeros(2**bits, np.int64))
+        )
         buckets = np.searchsorted(running, np.arange(1, shards) * (running[-1] / shards))
         return Placement(buckets.astype(np.uint64) << np.uint64(64 - bits))
 
-    def gather(self, bags: RDD[Bags]) -> RDD[Bags]:
-        """A partition for each shard, with its documents in any order."""
-        return Tagged.of(bags, self._scatter).shuffled(len(self.cuts) + 1).items()
-
-    def _scatter(self, batches: Iterable[Bags]) -> Iterator[tuple[int, Bags]]:
+    def scatter(self, _: int, batches: Iterable[Bags]) -> Iterator[tuple[int, Bags]]:
         for batch in batches:
             order = np.argsort(batch.keys)
             bounds = [0, *np.searchsorted(batch.keys[order], self.cuts), len(batch)]

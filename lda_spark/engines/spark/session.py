@@ -1,4 +1,4 @@
-"""The SparkSession of a command."""
+"""Starting a classic SparkSession for a command."""
 
 import os
 import re
@@ -20,6 +20,7 @@ from lda_spark.machine import cores, memory_bytes
 _TUNED = {
     "spark.buffer.size": str(2**20),
     "spark.rdd.compress": "false",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
 }
 _LOCAL = {
     "spark.python.unix.domain.socket.enabled": "true",
@@ -38,36 +39,18 @@ _LOG_SETTINGS = os.path.join(os.path.dirname(__file__), "log4j2.properties")
 _TASK_ATTEMPTS = 4
 # A socket's path has at most 104 bytes, of which Spark's file name takes 43 and our folder 17.
 _LONGEST_SOCKET_PARENT = 40
-_NOT_ON_CONNECT = (
-    "lda-spark needs a classic SparkSession, since Spark Connect has no RDDs, broadcasts or access "
-    "to files. Run it with spark-submit or on a cluster's own driver, without --remote, "
-    "SPARK_REMOTE, an sc:// master or spark.api.mode=connect."
-)
 
 
 @contextmanager
 def spark_session(master: str | None = None) -> Iterator[SparkSession]:
-    """The running session if there is one, else a new one that is stopped afterwards."""
-    running = SparkSession.getActiveSession()
-    if running is not None:
-        require_classic(running)
-        yield running
-        return
-    if "SPARK_REMOTE" in os.environ or (master or "").startswith("sc://"):
-        raise UserError(_NOT_ON_CONNECT)
+    """A new classic session, which is stopped afterwards."""
     with ExitStack() as cleanup:
         if "PYSPARK_GATEWAY_PORT" in os.environ:
             spark = _submitted(master)
         else:
             spark = _launched(master, cleanup.enter_context(_socket_folder()))
         cleanup.callback(spark.stop)
-        require_classic(spark)
         yield spark
-
-
-def require_classic(spark: SparkSession) -> None:
-    if type(spark).__module__.startswith("pyspark.sql.connect"):
-        raise UserError(_NOT_ON_CONNECT)
 
 
 def _submitted(master: str | None) -> SparkSession:

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from pyspark import Broadcast
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array, narrowed
@@ -16,8 +15,9 @@ from lda_spark.sampling.counts import Counts, PackedCounts, add_counts
 from lda_spark.sampling.sweeps import Delta, Sweep
 from lda_spark.store.assignments import joined_by_key
 
-Output = Iterator[tuple[int, Any]]
-Slice = tuple[int, PackedCounts, int]
+type Output = Iterator[tuple[int, Any]]
+type PackedSweep = tuple[Sweep, PackedCounts]
+type Slice = tuple[int, PackedCounts, int]
 """Its number, its rows, and tokens moved."""
 
 _SLICES_AT_ONCE = 16
@@ -42,13 +42,23 @@ def restore(
     return _take_up(cuts, topics, ((block, block.from_documents(saved)) for block in blocks))
 
 
-def sweep(cuts: list[int], shared: Broadcast[Any], pairs: Iterable[tuple[Block, Array]]) -> Output:
-    request = unpack(shared.value)
+def sweep_shared(cuts: list[int], broadcast: Any, pairs: Iterable[tuple[Block, Array]]) -> Output:
+    return sweep(cuts, broadcast.value, pairs)
+
+
+def sweep(cuts: list[int], packed: PackedSweep, pairs: Iterable[tuple[Block, Array]]) -> Output:
+    request = unpack(packed)
     delta = Delta(cuts[-1], request.conditional.topics)
     for block, old in pairs:
         yield 0, narrowed(delta.sweep(block, old, request))
     yield from _slices(cuts, delta)
     _freeze_heap()
+
+
+def measure[Sum](
+    measure_block: Callable[[Block, Array], Sum], pairs: Iterable[tuple[Block, Array]]
+) -> Iterator[Sum]:
+    return (measure_block(block, drawn.astype(np.uint16)) for block, drawn in pairs)
 
 
 def add_slices(topics: int, slices: Iterable[Slice]) -> Iterator[Slice]:
@@ -63,13 +73,13 @@ def add_slices(topics: int, slices: Iterable[Slice]) -> Iterator[Slice]:
         yield number, add_counts(parts, topics).packed(), moved
 
 
-def pack(request: Sweep) -> tuple[Sweep, PackedCounts]:
+def pack(request: Sweep) -> PackedSweep:
     conditional = request.conditional
     bare = request._replace(conditional=conditional._replace(word_topic=Counts.empty(0)))
     return bare, conditional.word_topic.packed()
 
 
-def unpack(packed: tuple[Sweep, PackedCounts]) -> Sweep:
+def unpack(packed: PackedSweep) -> Sweep:
     bare, counts = packed
     conditional = bare.conditional._replace(word_topic=counts.unpacked(np.float32))
     return bare._replace(conditional=conditional)

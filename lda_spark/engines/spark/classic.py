@@ -1,0 +1,52 @@
+"""The engine on a classic session, which has broadcasts, RDDs and Hadoop's file systems."""
+
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array
+from lda_spark.engines.spark.engine import SparkEngine
+from lda_spark.engines.spark.hadoop import locate
+from lda_spark.engines.spark.shipping import Shipper
+from lda_spark.protocols.batches import Batches
+from lda_spark.protocols.engine import Resources
+from lda_spark.store.addresses import is_object_store
+from lda_spark.store.locations import Location
+from lda_spark.store.object_stores import ObjectLocation
+lazy from lda_spark.engines.spark.rdd_shards import RddShards
+lazy from lda_spark.protocols.shards import Shards
+
+_NO_CONNECTOR = ("UnsupportedFileSystemException", "ClassNotFoundException")
+
+
+class ClassicEngine(SparkEngine):
+    def __init__(self, spark: SparkSession) -> None:
+        context: Any = spark.sparkContext
+        super().__init__(spark, Shipper(context.broadcast))
+        conf = context._jsc.getConf()
+        python = conf.getSizeAsMb("spark.executor.pyspark.memory", "0") << 20
+        self._sizes = {
+            "result_size": conf.getSizeAsBytes("spark.driver.maxResultSize", "1g"),
+            "python_per_task": python // conf.getInt("spark.executor.cores", 1),
+        }
+
+    @property
+    def resources(self) -> Resources:
+        """Asked anew each time, since executors come and go."""
+        context = self.spark.sparkContext
+        is_local = context.master.partition("[")[0] == "local"
+        return Resources(context.defaultParallelism, is_local, has_executors=True, **self._sizes)
+
+    def locate(self, path: str) -> Location:
+        """Through Hadoop where it has a connector, since that has the cluster's credentials."""
+        try:
+            return locate(path, self.spark)
+        except OSError as error:
+            lacks_connector = any(cause in str(error) for cause in _NO_CONNECTOR)
+            if is_object_store(path) and lacks_connector:
+                return ObjectLocation(path)
+            raise
+
+    def shards(self, bags: Batches[Bags], word_cells: Array, count: int) -> Shards:
+        return RddShards(self, bags, word_cells, count)
