@@ -9,9 +9,8 @@ MODEL_IDS = {"exact": "6f4ca1be2289aff0", "dense": "38acfa2ebaeaa65f", "sparse":
 
 
 @pytest.mark.parametrize("kernel", MODEL_IDS)
-def test_a_seeded_training_gives_its_model(spark, kernel):
+def test_a_seeded_training_gives_its_model(kernel):
     drawn = drawn_documents(documents=600, topics=6, words=400, length=50, beta=0.1)
-    rows = [([f"w{word}" for word in words],) for words in drawn]
-    documents = spark.createDataFrame(rows, "tokens array<string>")
+    documents = [[f"w{word}" for word in words] for words in drawn]
     model = lda_spark.train(documents, topics=6, iterations=40, seed=7, sampler=kernel)
     assert model.model_id == MODEL_IDS[kernel]

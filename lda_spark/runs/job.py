@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, TypeIs
 
 from lda_spark.engines.choice import Engines, is_spark_frame
 from lda_spark.errors import UserError
@@ -37,7 +37,7 @@ class Job:
     ) -> None:
         self.settings = settings
         self.given = (
-            SourceSettings(input=[os.fspath(documents)]) if is_path(documents) else documents
+            SourceSettings(input=(os.fspath(documents),)) if is_path(documents) else documents
         )
         session = documents.sparkSession if is_spark_frame(documents) else spark
         partitions = RunSettings.pick(settings).partitions or 1
@@ -139,5 +139,5 @@ class Job:
             output.abandon()
 
 
-def is_path(value: object) -> bool:
+def is_path(value: object) -> TypeIs[PathLike]:
     return isinstance(value, str | os.PathLike)

@@ -35,7 +35,7 @@ class ClassicEngine(SparkEngine):
     def resources(self) -> Resources:
         """Asked anew each time, since executors come and go."""
         context = self.spark.sparkContext
-        is_local = context.master.partition("[")[0] == "local"
+        is_local = str(context.master).partition("[")[0] == "local"
         return Resources(context.defaultParallelism, is_local, has_executors=True, **self._sizes)
 
     def locate(self, path: str) -> Location:

@@ -63,12 +63,12 @@ def read_frame(spark: SparkSession, files: Sequence[Location]) -> DataFrame:
 
 def _write_partition(
     schema: pa.Schema, folder: Location, batches: Iterable[pa.RecordBatch]
-) -> list[pa.RecordBatch]:
+) -> Iterator[pa.RecordBatch]:
     """A second attempt writes the same names, and an object appears whole or not at all."""
     task = TaskContext.get()
     assert task is not None
     write_parts(conforming(schema, batches), schema, folder, f"part-{task.partitionId():06d}")
-    return []
+    return iter(())
 
 
 def _read_files(files: list[bytes], numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
