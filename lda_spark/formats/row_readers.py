@@ -24,6 +24,7 @@ from lda_spark.formats.text_files import (
 from lda_spark.formats.token_lists import with_token_lists
 from lda_spark.formats.types import string_array
 from lda_spark.formats.word_lists import read_vocabulary
+from lda_spark.formats.workbooks import open_sheet, other_sheets
 
 Opener = Callable[[IO[bytes], str], TextIO]
 
@@ -69,8 +70,6 @@ def delimited_reader(request: Request, tabs: bool) -> RowReader | None:
 
 
 def workbook_reader(request: Request) -> RowReader | None:
-    from lda_spark.formats.workbooks import open_sheet, other_sheets
-
     options = request.source.lowered_options
     sheet, first = options.get("sheet"), request.files[0].location
     as_written = options | {"sep": ",", "quote": '"'}

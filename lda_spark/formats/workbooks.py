@@ -2,39 +2,36 @@
 
 import csv
 import io
-from typing import IO, Any, TextIO
+from typing import IO, TextIO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+lazy import fastexcel
 
 from lda_spark.formats.columns import listed, matching
 from lda_spark.formats.text_files import BadFile
 
 
 def open_sheet(raw: IO[bytes], name: str, sheet: str | None) -> TextIO:
-    try:
-        book = CalamineWorkbook.from_filelike(raw)
-        rows = book.get_sheet_by_name(_chosen(book, sheet)).to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise BadFile(f"can't be read as a workbook ({error})") from None
+    columns = (column.to_pylist() for column in _load(raw, sheet)[0].to_arrow().columns)
     text = io.StringIO(newline=None)
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
     text.seek(0)
     return text
 
 
 def other_sheets(raw: IO[bytes], sheet: str | None) -> list[str]:
-    book = CalamineWorkbook.from_filelike(raw)
-    return [name for name in book.sheet_names if name != _chosen(book, sheet)]
+    chosen, names = _load(raw, sheet)
+    return [name for name in names if name != chosen.name]
 
 
-def _chosen(book: CalamineWorkbook, sheet: str | None) -> str:
-    """By default the first that is shown."""
-    shown = (one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible)
-    if found := (matching(sheet, book.sheet_names) if sheet else list(shown)):
-        return found[0]
+def _load(raw: IO[bytes], sheet: str | None) -> tuple[fastexcel.ExcelSheet, list[str]]:
+    """That sheet, or else the first that is shown, and the names of all."""
+    try:
+        book = fastexcel.read_excel(raw.read())
+        for name in matching(sheet, book.sheet_names) if sheet else book.sheet_names:
+            loaded = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet or loaded.visible == "visible":
+                return loaded, book.sheet_names
+    except fastexcel.FastExcelError as error:
+        cause = str(error).partition("\n")[0]
+        raise BadFile(f"can't be read as a workbook ({cause})") from None
     raise BadFile(f"has no sheet {sheet!r}. Its sheets are {listed(book.sheet_names)}")
-
-
-def _cell(value: Any) -> str:
-    """A workbook holds every number as a float."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
