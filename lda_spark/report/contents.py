@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lda_spark.analysis.trends import Trend
 from lda_spark.arrays.layout import Array
 from lda_spark.model.model import Model
 from lda_spark.report.excerpts import TypicalDocument, excerpt, typical_documents
@@ -17,7 +18,6 @@ from lda_spark.report.run_facts import (
     tile,
 )
 from lda_spark.report.topic_map import place_topics, similarity_of
-from lda_spark.report.trends import Trend
 from lda_spark.report.words import SEARCHED_WORDS, select_words
 from lda_spark.version import __version__
 

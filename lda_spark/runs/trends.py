@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 
+from lda_spark.analysis.trends import Trend, sum_by
 from lda_spark.corpus.documents import RESERVED
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, matching
@@ -14,7 +15,6 @@ from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.finished import Finished
 from lda_spark.store.model_folder import DOC_TOPICS
-lazy from lda_spark.analysis.trends import Trend, sum_by
 
 log = logging.getLogger(__name__)
 

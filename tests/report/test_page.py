@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from lda_spark.analysis.trends import Trend
 from lda_spark.model.manifest import Manifest
 from lda_spark.report.contents import page_contents
 from lda_spark.report.excerpts import typical_documents
 from lda_spark.report.page import report_page
-from lda_spark.report.trends import Trend
 from lda_spark.updating.changes import change_tables
 from tests.report.samples import MARKUP, THEMES, model_of, random_themes
 

@@ -31,11 +31,11 @@ def corpus():
 
 
 @pytest.fixture(scope="module")
-def folder(spark, tmp_path_factory):
+def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     pq.write_table(corpus(), folder / "input.parquet")
     lda_spark.train(
-        spark.read.parquet(str(folder / "input.parquet")),
+        folder / "input.parquet",
         output=folder / "model",
         topics=2,
         iterations=30,
@@ -89,8 +89,8 @@ def test_ids_that_python_spells_unlike_spark_find_their_excerpts(spark, folder, 
     assert ["excerpt" in row for t in data["topics"] for row in t["documents"]] == [True] * 10
 
 
-def test_other_documents_under_the_same_ids_give_no_excerpts(spark, folder, tmp_path, caplog):
-    other = spark.range(12).selectExpr("id as key", "'ship wheat' as body")
+def test_other_documents_under_the_same_ids_give_no_excerpts(folder, tmp_path, caplog):
+    other = pa.table({"key": range(12), "body": ["ship wheat"] * 12})
     model = lda_spark.load_model(folder / "model")
     lda_spark.write_report(model, other, output=tmp_path / "r.html")
     data = data_of((tmp_path / "r.html").read_text())
@@ -131,7 +131,7 @@ def test_local_files_need_no_spark(folder, tmp_path):
 import sys, lda_spark
 lda_spark.export({str(folder / "model")!r}, to="csv", output="topics.csv")
 assert "plotly" not in sys.modules
-lda_spark.write_report({str(folder / "model")!r}, output="report.html", trends=False)
+lda_spark.write_report({str(folder / "model")!r}, output="report.html")
 assert "pyspark" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -1,0 +1,1 @@
+"""Questions put to scored documents: trends, differences, and the documents themselves."""
