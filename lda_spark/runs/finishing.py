@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.hashing import keyed
 from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.prepare import Reading
@@ -16,10 +17,12 @@ from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.diagnostics import EMPTY, NEAR_DUPLICATE, describe_topics
 from lda_spark.evaluation.learned import Learned
 from lda_spark.evaluation.measuring import Prediction, Sums, sum_over
+from lda_spark.evaluation.topic_documents import documents_by_topic, tree_sample
 from lda_spark.model.intervals import with_word_intervals
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
 from lda_spark.model.topics import Topics
+from lda_spark.model.tree import TREE, grow_tree, joins_of, tree_table
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.scoring.staging import stage, survey
@@ -41,7 +44,7 @@ def finish(
     output: Output | None,
     parent: Model | None = None,
 ) -> Model:
-    """The model with its `topics` table, scores and warnings.
+    """The model with its `topics` table, tree, scores and warnings.
 
     doc_topics is staged if it has settings and an output. `parent` is the model whose counts this
     one carries on.
@@ -68,9 +71,16 @@ def finish(
     warnings = list(_warnings(topics, history, model.manifest.tokens or 1))
     manifest = replace(model.manifest, scores=scores).with_warnings(warnings)
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
-    return learned.recorded_in(
-        replace(model, tables={**model.tables, "topics": topics}, manifest=manifest)
-    )
+    tree = _tree(model, parent, topics, Bags.join(sums["tree"]))
+    tables = {**model.tables, "topics": topics, TREE: tree}
+    return learned.recorded_in(replace(model, tables=tables, manifest=manifest))
+
+
+def _tree(model: Model, parent: Model | None, topics: pa.Table, sample: Bags) -> pa.Table:
+    """The same topics keep their branches, which one batch is too small to judge."""
+    if parent and TREE in parent.tables and len(parent.topics) == len(model.topics):
+        return tree_table(joins_of(parent.tables[TREE]), topics)
+    return tree_table(grow_tree(model.topics, documents_by_topic(sample, model.topics)), topics)
 
 
 def _every(stride: int, batch: Tokenised) -> Tokenised:
@@ -82,7 +92,8 @@ def _measure(model: Model, reading: Reading) -> Sums:
     selection, top_words = reading.selection, TopWords.of(model.topics)
     vocabulary = model.vocabulary if selection.holdout else model.vocabulary.without_filtered()
     topics = model.topics if selection.holdout else None
-    measure = partial(_measure_batch, selection, vocabulary, top_words, topics)
+    tokens = model.manifest.tokens or 1
+    measure = partial(_measure_batch, selection, vocabulary, top_words, topics, tokens)
     return sum_over(reading.batches, measure)
 
 
@@ -91,11 +102,13 @@ def _measure_batch(
     vocabulary: Vocabulary,
     top_words: TopWords,
     topics: Topics | None,
+    tokens: int,
     batch: Tokenised,
 ) -> Sums:
     known = batch.known_to(vocabulary)
     training = known.take(selection.training(batch.bags))
     sums: Sums = {"words": top_words.count(training), "learned": Learned.of(training, selection)}
+    sums["tree"] = [tree_sample(training, tokens, len(top_words.rows_of_topics))]
     if topics is not None:
         held_out = selection.held_out(batch.bags)
         score = completion(known.take(held_out), topics)

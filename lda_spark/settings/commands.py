@@ -39,6 +39,11 @@ class ListingSettings(Settings):
     """How many of each topic's top words to print."""
 
 
+class TreeSettings(Settings):
+    tree: bool = False
+    """Print the topics as a tree, with the words of each branch."""
+
+
 class DryRunSettings(Settings):
     dry_run: bool = False
     """Show what was read, the vocabulary and the memory needed. Train and write nothing."""

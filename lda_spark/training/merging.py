@@ -1,8 +1,11 @@
 """The end of the merge start: joining the topics that are most alike."""
 
+from itertools import islice
+
 import numpy as np
 
 from lda_spark.arrays.layout import Array
+from lda_spark.model.ward import labels_after, ward_joins
 from lda_spark.sampling.counts import Counts
 
 _MAX_WORDS = 20_000
@@ -23,17 +26,4 @@ def merge_labels(word_topic: Counts, topics: int, wanted: int, pinned: int = 0) 
     products = roots.T @ roots
     lengths = products.diagonal()
     distances = lengths[:, None] + lengths - 2 * products
-    costs = distances * (sizes[:, None] * sizes) / (sizes[:, None] + sizes)
-
-    groups = np.arange(topics)
-    allowed = np.triu(np.ones((topics, topics), bool), 1)
-    allowed[:, :pinned] = False
-    for _ in range(topics - wanted):
-        kept, gone = divmod(int(np.where(allowed, costs, np.inf).argmin()), topics)
-        joined = (sizes[kept] + sizes) * costs[kept] + (sizes[gone] + sizes) * costs[gone]
-        joined = (joined - sizes * costs[kept, gone]) / (sizes[kept] + sizes[gone] + sizes)
-        costs[kept] = costs[:, kept] = joined
-        sizes[kept] += sizes[gone]
-        allowed[gone] = allowed[:, gone] = False
-        groups[groups == gone] = kept
-    return np.unique(groups, return_inverse=True)[1].astype(np.uint16)
+    return labels_after(islice(ward_joins(distances, sizes, pinned), topics - wanted), topics)
