@@ -1,7 +1,8 @@
 """The engine on Spark Connect, where all is a DataFrame and the client reaches files by itself."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 import grpc
@@ -24,6 +25,7 @@ lazy from lda_spark.protocols.shards import Shards
 
 _MOST_SLOTS = 1_000_000
 _PATIENCE = 20
+_CONNECT_MODE = "SPARK_CONNECT_MODE_ENABLED"
 
 
 class ConnectEngine(SparkEngine):
@@ -33,7 +35,8 @@ class ConnectEngine(SparkEngine):
     @cached_property
     def resources(self) -> Resources:
         # A range is cut into a partition for each of the cluster's cores.
-        [(last,)] = self.spark.range(_MOST_SLOTS).agg(F.max(F.spark_partition_id())).collect()
+        partitions = self.spark.range(_MOST_SLOTS).select(F.spark_partition_id().alias("number"))
+        [(last,)] = partitions.agg(F.max("number")).collect()
         return Resources(last + 1, is_local=False, has_executors=True)
 
     def locate(self, path: str) -> Location:
@@ -51,6 +54,16 @@ class ConnectEngine(SparkEngine):
 @contextmanager
 def remote_session(address: str) -> Iterator[SparkSession]:
     """A new session on the server, which is closed afterwards."""
+    with ExitStack() as cleanup:
+        # pyspark sets this for good, and would then refuse the process a classic session.
+        if _CONNECT_MODE not in os.environ:
+            cleanup.callback(os.environ.pop, _CONNECT_MODE, None)
+        spark = _connected(address)
+        cleanup.callback(spark.stop)
+        yield spark
+
+
+def _connected(address: str) -> SparkSession:
     shown = without_credentials(address)
     try:
         spark = SparkSession.builder.remote(address).create()
@@ -62,7 +75,4 @@ def remote_session(address: str) -> Iterator[SparkSession]:
     except grpc.FutureTimeoutError:
         spark.client.close()
         raise UserError(f"--remote: no Spark Connect server answers at {shown}.") from None
-    try:
-        yield spark
-    finally:
-        spark.stop()
+    return spark
