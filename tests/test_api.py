@@ -98,8 +98,6 @@ def test_help_shows_each_setting_with_its_meaning():
     assert re.search(r"\n +topics: The number of topics", lda_spark.train.__doc__)
 
 
-def test_a_misspelt_setting_and_a_list_of_texts_are_refused():
+def test_a_misspelt_setting_is_refused():
     with pytest.raises(UserError, match=r"no setting named topic\. Did you mean topics\?"):
         lda_spark.train(None, topic=3)
-    with pytest.raises(UserError, match=r"Spark DataFrame, and got a builtins\.list"):
-        lda_spark.train(["a text"], topics=3)

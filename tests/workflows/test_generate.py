@@ -7,7 +7,7 @@ from lda_spark.settings.generation import GenerateSettings
 SHAPE = {"documents": 250, "topics": 3, "words": 40, "length": 20_000}
 
 
-def test_the_job_writes_the_process_and_its_truth(spark, tmp_path):
+def test_the_job_writes_the_process_and_its_truth(tmp_path):
     flags = [f"--{name}={value}" for name, value in SHAPE.items()]
     assert main(["generate", *flags, f"--output={tmp_path}"]) == 0
     process = Process.draw(GenerateSettings(**SHAPE))

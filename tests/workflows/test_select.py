@@ -8,10 +8,8 @@ from lda_spark import UserError, generate, select
 from lda_spark.cli.main import main
 
 
-def test_select_finds_the_true_number_of_topics(spark, tmp_path, capsys):
-    generate(
-        spark, documents=900, topics=10, words=500, length=60, beta=0.05, output=tmp_path / "g"
-    )
+def test_select_finds_the_true_number_of_topics(tmp_path, capsys):
+    generate(documents=900, topics=10, words=500, length=60, beta=0.05, output=tmp_path / "g")
     out, saved = tmp_path / "out", tmp_path / "metrics.json"
     command = ["select", "--input", str(tmp_path / "g" / "documents"), "--output", str(out)]
     command += ["--topics", "5,10,40", "--folds", "2", "--iterations", "100", "--beta", "0.05"]
@@ -44,7 +42,7 @@ def test_the_result_is_the_same_on_other_partitions(spark):
     assert first["best"]["fitted_alpha"] == pytest.approx(1 / 3)
 
 
-def test_copies_of_one_document_cannot_fill_the_folds(spark):
-    documents = spark.createDataFrame([("orbit rocket moon",)] * 20, "text string")
+def test_copies_of_one_document_cannot_fill_the_folds():
+    documents = ["orbit rocket moon"] * 20
     with pytest.raises(UserError, match="lower --folds"):
         select(documents, topics=[2])

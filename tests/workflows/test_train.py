@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from chispa import assert_df_equality
 
 import lda_spark
 from lda_spark.cli.main import main
@@ -36,25 +35,24 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def model(spark, source):
+def model(source):
     folder = source.with_name("model")
-    assert main(["train", f"--input={source}", f"--output={folder}", "--partitions=1", *FLAGS]) == 0
+    assert main(["train", f"--input={source}", f"--output={folder}", *FLAGS]) == 0
     return folder
 
 
-@pytest.mark.parametrize("partitions", [2, 7])
-def test_partitions_and_row_order_change_no_bit(model, tmp_path, partitions):
-    order = np.random.default_rng(partitions).permutation(len(TEXTS))
+def test_files_and_row_order_change_no_bit(model, tmp_path):
+    order = np.random.default_rng(0).permutation(len(TEXTS))
     source, other = write_input(tmp_path / "input", order, 3), tmp_path / "model"
     paths = [f"--input={source}", f"--output={other}"]
-    assert main(["train", *paths, f"--partitions={partitions}", *FLAGS]) == 0
+    assert main(["train", *paths, *FLAGS]) == 0
     for name in ("topic_words", "vocabulary", "topics"):
         assert table(other, name) == table(model, name)
     assert table(other, "doc_topics").sort_by("id") == table(model, "doc_topics").sort_by("id")
 
 
-def test_default_settings_find_the_themes(spark, source):
-    trained = lda_spark.train(spark.read.parquet(str(source)), topics=4)
+def test_default_settings_find_the_themes(source):
+    trained = lda_spark.train(source, topics=4)
     assert set(themes_of(trained.tables["topics"]["top_words"].to_pylist())) == set(THEMES)
 
 
@@ -84,22 +82,17 @@ def test_doc_topics_has_every_row_under_the_callers_id(model):
             assert (row["tokens"], row["top_topic"]) == (20, np.argmax(row["weights"]))
 
 
-def test_infer_gives_the_weights_of_train_alone_or_in_a_batch(spark, source, model, tmp_path):
+def test_infer_gives_the_weights_of_train_alone_or_in_a_batch(source, model, tmp_path):
     assert main(["infer", f"--model={model}", f"--input={source}", f"--output={tmp_path}"]) == 0
-    trained = spark.read.parquet(str(model / "doc_topics"))
-    assert_df_equality(spark.read.parquet(str(tmp_path)), trained, ignore_row_order=True)
-    alone = spark.createDataFrame([("other", TEXTS[50])], "id string, text string")
-    [scored], [expected] = (
-        lda_spark.infer(model, alone).collect(),
-        trained.where("id = 50").collect(),
-    )
-    assert scored.weights == expected.weights
+    trained = table(model, "doc_topics").sort_by("id")
+    assert pq.read_table(tmp_path).sort_by("id") == trained
+    [alone] = lda_spark.infer(model, [TEXTS[50]])
+    assert alone["weights"] == trained["weights"][50].as_py()
 
 
-def test_a_sample_is_trained_on_and_everything_is_scored(spark, source, tmp_path):
-    documents = spark.read.parquet(str(source))
+def test_a_sample_is_trained_on_and_everything_is_scored(source, tmp_path):
     settings = {"topics": 4, "iterations": 10, "max_documents": 50}
-    sampled = lda_spark.train(documents, output=tmp_path / "top", top_topics=2, **settings)
+    sampled = lda_spark.train(source, output=tmp_path / "top", top_topics=2, **settings)
     # Three copies of a document go in or stay out together.
     assert 48 <= sampled.facts["documents"]["used"] <= 50
     rows = table(tmp_path / "top", "doc_topics").sort_by("id")
@@ -108,9 +101,7 @@ def test_a_sample_is_trained_on_and_everything_is_scored(spark, source, tmp_path
     best = [{"topic": k, "weight": weights[k]} for k in np.argsort(-weights, kind="stable")[:2]]
     assert rows["top_topics"][0].as_py() == best
 
-    bare = lda_spark.train(
-        documents.repartition(3), output=tmp_path / "bare", doc_topics=False, **settings
-    )
+    bare = lda_spark.train(TEXTS[::-1], output=tmp_path / "bare", doc_topics=False, **settings)
     assert bare.model_id == sampled.model_id
     assert not (tmp_path / "bare" / "doc_topics").exists()
 
@@ -136,7 +127,7 @@ def test_topics_prints_without_spark_or_numba(model):
         (["--id-column=key"], "'key'"),
     ],
 )
-def test_a_mistake_gets_one_line_and_leaves_nothing(spark, source, tmp_path, capsys, flags, cause):
+def test_a_mistake_gets_one_line_and_leaves_nothing(source, tmp_path, capsys, flags, cause):
     output = tmp_path / "model"
     assert main(["train", f"--input={source}", f"--output={output}", "--topics=2", *flags]) == 2
     [message] = capsys.readouterr().err.splitlines()
@@ -144,7 +135,9 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(spark, source, tmp_path, cap
     assert not output.exists()
 
 
-def test_a_run_that_cannot_fit_is_refused_with_the_numbers(spark, source, monkeypatch):
-    monkeypatch.setattr("lda_spark.engines.spark.resources.memory_bytes", lambda: 500_000_000)
-    with pytest.raises(lda_spark.UserError, match=r"needs about 1\.4 GB and has 0\.5 GB.*--topics"):
-        lda_spark.train(spark.read.parquet(str(source)), topics=4)
+def test_a_run_that_cannot_fit_is_refused_with_the_numbers(source, monkeypatch):
+    monkeypatch.setattr("lda_spark.runs.fitting.memory_bytes", lambda: 100_000_000)
+    with pytest.raises(
+        lda_spark.UserError, match=r"needs about 0\.\d GB and has 0\.1 GB.*--topics"
+    ):
+        lda_spark.train(source, topics=4)

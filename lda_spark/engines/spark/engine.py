@@ -38,7 +38,9 @@ class SparkEngine(Engine):
     def from_arrow(self, table: pa.Table) -> Rows:
         # As Parquet, which keeps every type and null, and isn't unpacked into rows on the way.
         parts = [parquet_bytes(part) for part in in_slices([table], _BYTES_PER_PART)]
-        packed = self.spark.createDataFrame(pa.table({"part": pa.array(parts, pa.binary())}))
+        packed = self.spark.createDataFrame(
+            pa.table({"part": pa.array(parts, pa.binary())}), "part binary"
+        )
         stored = parquet_table(parquet_bytes(table.slice(0, 0))).schema
         return self.from_frame(packed.mapInArrow(_unpacked, spark_schema(stored)))
 
