@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from lda_spark.arrays.portable import portable_log
 from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.tallies import scatter_by, summed_across
+from lda_spark.corpus.vocabulary import Filters
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.languages import COMMONEST_WORDS
 from lda_spark.text.phrases import COUNTS_SCHEMA, count_words_and_pairs
@@ -33,7 +34,8 @@ def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSetting
         del counts[_OTHER_WORDS]
         recipe = recipe.with_languages_of(counts, tokens)
         # A pair lies with its first word. It takes that word's count along to its second.
-        frequent = sums.map(partial(_with_first_counts, settings.phrase_min_count))
+        least_documents = Filters.of(settings, sums.map(_documents).reduce(int.__add__, 0)).least
+        frequent = sums.map(partial(_with_first_counts, settings.phrase_min_count, least_documents))
         by_second = frequent.exchange(partial(scatter_by, "last"))
         scoring = by_second.map_partitions(partial(_scoring, tokens, settings.phrase_threshold))
         pairs = scoring.reduce(_most_frequent, COUNTS_SCHEMA.empty_table())
@@ -44,7 +46,17 @@ def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSetting
 def _count(recipe: TextRecipe, texts: pa.Array) -> pa.Table:
     batch = split_texts(texts)
     usable = np.array([not recipe.judge(word) for word in batch.words.to_pylist()], np.bool_)
-    return pa.table(count_words_and_pairs(batch, usable))
+    read = {"first": _OTHER_WORDS, "count": 0, "documents": len(texts)}
+    parts = [
+        count_words_and_pairs(batch, usable),
+        pa.RecordBatch.from_pylist([read], COUNTS_SCHEMA),
+    ]
+    return pa.Table.from_batches(parts)
+
+
+def _documents(sums: pa.Table) -> int:
+    """The row that `_count` adds is the only one with documents and no second word."""
+    return pc.sum(sums["documents"].filter(sums["second"].is_null())).as_py() or 0
 
 
 def _commonest_counts(sums: pa.Table) -> Counter[str]:
@@ -57,8 +69,10 @@ def _commonest_counts(sums: pa.Table) -> Counter[str]:
     return counts
 
 
-def _with_first_counts(least: int, sums: pa.Table) -> pa.Table:
+def _with_first_counts(least: int, least_documents: int, sums: pa.Table) -> pa.Table:
     sums = sums.filter(pc.greater_equal(sums["count"], least))
+    # The model spells its phrases, and a name that one document repeats would be among them.
+    sums = sums.filter(pc.greater_equal(sums["documents"], least_documents).fill_null(True))
     sums = sums.append_column("first_count", _word_counts(sums, "first"))
     return sums.append_column("last", pc.coalesce(sums["second"], sums["first"]))
 

@@ -13,6 +13,7 @@ from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tallies import summed_across
 from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.errors import UserError
+from lda_spark.model.rare_words import RARE, rare_tokens, spelled_rare, with_rare_tokens
 from lda_spark.model.vocabulary import FILTERED_SCHEMA, WORDS_SCHEMA, Vocabulary
 from lda_spark.protocols.batches import Batches
 from lda_spark.settings.text import TextSettings
@@ -65,9 +66,11 @@ def suited_vocabulary(
     # A few words in most documents are a corpus's own stop words. Many are its subject.
     if settings.max_df is None and 20 * words["max-df"] > words[CANDIDATE] + words[_BEYOND]:
         suited = replace(suited, most=documents)
-    if settings.min_df is None and tokens["min-df"] > tokens[CANDIDATE] + tokens[_BEYOND]:
+    if settings.min_df is None and tokens[RARE] > tokens[CANDIDATE] + tokens[_BEYOND]:
         suited = replace(suited, least=1)
-    return vocabulary_of(ranked if suited == filters else _choose(counts, suited), suited, recipe)
+    ranked = ranked if suited == filters else _choose(counts, suited)
+    vocabulary = vocabulary_of(ranked, suited, recipe).without_rare_words()
+    return vocabulary.remembering(settings.rare_word_memory)
 
 
 def _choose(counts: Batches[pa.Table], filters: Filters) -> pa.Table:
@@ -79,6 +82,7 @@ def _choose(counts: Batches[pa.Table], filters: Filters) -> pa.Table:
 
 
 def vocabulary_of(ranked: pa.Table, filters: Filters, recipe: TextRecipe) -> Vocabulary:
+    """It still spells its rare words."""
     is_kept = pc.equal(ranked["reason"], CANDIDATE)
     kept, filtered = ranked.filter(is_kept), ranked.filter(pc.invert(is_kept))
     if not len(kept):
@@ -108,17 +112,20 @@ def count_words(selection: Selection, batch: Tokenised) -> pa.Table:
 def with_filter_reasons(filters: Filters, table: pa.Table) -> pa.Table:
     documents = table["documents"].fill_null(0)
     reason = pc.if_else(pc.greater(documents, filters.most), "max-df", CANDIDATE)
-    reason = pc.if_else(pc.less(documents, filters.least), "min-df", reason)
+    reason = pc.if_else(pc.less(documents, filters.least), RARE, reason)
     reason = pc.if_else(pc.equal(table["reason"], CANDIDATE), reason, table["reason"])
     return table.set_column(1, "reason", reason)
 
 
 def most_frequent(filters: Filters, table: pa.Table) -> pa.Table:
-    """The most frequent candidates, then the most frequent of the rest."""
+    """The most frequent candidates, the most frequent of the rest, and the other rare tokens."""
     is_candidate = pc.equal(table["reason"], CANDIDATE)
     candidates = table.filter(is_candidate).sort_by(BY_FREQUENCY)
     beyond = candidates.slice(filters.size)
     beyond = beyond.set_column(1, "reason", pa.repeat(_BEYOND, len(beyond)))
     rest = pa.concat_tables([table.filter(pc.invert(is_candidate)), beyond]).sort_by(BY_FREQUENCY)
-    parts = [candidates.slice(0, filters.size), rest.slice(0, MAX_FILTERED_WORDS)]
+    is_rare = pc.equal(rest["reason"], RARE)
+    named = rest.filter(pc.or_(pc.invert(is_rare), spelled_rare(rest))).slice(0, MAX_FILTERED_WORDS)
+    unnamed = with_rare_tokens(rest.slice(0, 0), rare_tokens(rest) - rare_tokens(named))
+    parts = [candidates.slice(0, filters.size), named, unnamed]
     return pa.concat_tables(parts).combine_chunks()

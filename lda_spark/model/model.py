@@ -85,7 +85,7 @@ class Model:
 
     @property
     def table_names(self) -> list[str]:
-        return [*self.tables, "topic_words", "vocabulary", "filtered_words"]
+        return [*self.tables, "topic_words", "vocabulary", "filtered_words", "waiting_words"]
 
     def table(self, name: str) -> pa.Table:
         """One of `table_names`, as in the model's folder. `.to_pandas()` makes it a DataFrame."""
@@ -96,7 +96,12 @@ class Model:
             )
         if name == "topic_words":
             return self._topic_words()
-        own = {"vocabulary": self.vocabulary.table, "filtered_words": self.vocabulary.filtered}
+        words = self.vocabulary
+        own = {
+            "vocabulary": words.table,
+            "filtered_words": words.filtered,
+            "waiting_words": words.waiting,
+        }
         return {**self.tables, **own}[name]
 
     def __repr__(self) -> str:

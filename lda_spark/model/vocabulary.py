@@ -1,6 +1,6 @@
 """A model's words, and how documents become bags of their ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,13 @@ import pyarrow as pa
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array
+from lda_spark.model.rare_words import (
+    WAITING_SCHEMA,
+    most_promising,
+    rare_tokens,
+    waiting_rows,
+    with_rare_tokens,
+)
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import tokenize
 
@@ -26,16 +33,22 @@ class Vocabulary:
     """`WORDS_SCHEMA`, in the order of the ids."""
 
     filtered: pa.Table
-    """`FILTERED_SCHEMA`: the most frequent of the words that were left out."""
+    """`FILTERED_SCHEMA`: the most frequent of the words that were left out.
+
+    Only that of a format 1 model spells rare words, so show it through `without_rare_words`.
+    """
 
     recipe: TextRecipe
+
+    waiting: pa.Table = field(default_factory=WAITING_SCHEMA.empty_table)
+    """`WAITING_SCHEMA`: hashes of rare words that later batches may bring in."""
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Travel without what is cached."""
-        return Vocabulary, (self.table, self.filtered, self.recipe)
+        return Vocabulary, (self.table, self.filtered, self.recipe, self.waiting)
 
     @cached_property
     def words(self) -> list[str]:
@@ -48,6 +61,16 @@ class Vocabulary:
     def without_filtered(self) -> Vocabulary:
         """For tasks that only look words up."""
         return Vocabulary(self.table, FILTERED_SCHEMA.empty_table(), self.recipe)
+
+    def without_rare_words(self, least_documents: int = 2) -> Vocabulary:
+        """Those in `least_documents` or more wait as hashes. Nothing is left of the others."""
+        waiting = most_promising(self.waiting, waiting_rows(self.filtered, least_documents))
+        filtered = with_rare_tokens(self.filtered, rare_tokens(self.filtered))
+        return replace(self, filtered=filtered.combine_chunks(), waiting=waiting)
+
+    def remembering(self, batches: int) -> Vocabulary:
+        """With only the waiting words that were seen in the last so many batches."""
+        return replace(self, waiting=self.waiting.filter(self.waiting["age"].to_numpy() < batches))
 
     def ids_of(self, words: pa.Array) -> Array:
         """int32, with -1 for a word that isn't here."""

@@ -26,6 +26,10 @@ class TextSettings(Settings):
     max_vocabulary: int = Field(default=100_000, ge=1, le=MAX_VOCABULARY)
     """Keep at most this many words, the most frequent."""
 
+    rare_word_memory: int = Field(default=30, ge=0)
+    """Keep a hash of a word that is still under --min-df for this many updates after it was last
+    seen, so that its documents add up. 0 keeps none."""
+
     phrases: bool = False
     """Join pairs of words that belong together, such as new_york."""
 

@@ -74,6 +74,10 @@ class InheritedSettings(Settings):
     max_vocabulary: int | None = Field(default=None, ge=1, le=MAX_VOCABULARY)
     """Keep at most this many words, the most frequent. By default the old model's setting."""
 
+    rare_word_memory: int | None = Field(default=None, ge=0)
+    """Keep a hash of a word that is still under --min-df for this many updates after it was last
+    seen. 0 keeps none. By default the old model's setting."""
+
     seed: Seed | None = None
     """The same model, documents, settings and seed give the same result. By default the old
     model's."""

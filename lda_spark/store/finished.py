@@ -15,7 +15,7 @@ from lda_spark.store.locations import Location
 from lda_spark.store.tables import parquet_table
 from lda_spark.store.whole_files import read_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PRODUCER = "lda-spark"
 MODEL = "model"
 

@@ -1,5 +1,7 @@
 """A model as the tables and manifest of its folder, and back."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -14,11 +16,12 @@ from lda_spark.store.output import Output
 from lda_spark.text.recipe import TextRecipe
 
 DOC_TOPICS = "doc_topics"
-_OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", DOC_TOPICS)
+_OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", "waiting_words", DOC_TOPICS)
 
 
 def write_model(model: Model, output: Output) -> Finished:
     """Commit the model, with any doc_topics table that is already staged."""
+    model = replace(model, vocabulary=model.vocabulary.without_rare_words())
     for name in model.table_names:
         output.write_table(name, model.table(name))
     entries = {"names": dict(model.names), "text_recipe": model.vocabulary.recipe.to_json()}
@@ -38,6 +41,8 @@ def _model_of(folder: Finished) -> Model:
     manifest = folder.manifest
     recipe = TextRecipe.from_json(manifest["text_recipe"])
     vocabulary = Vocabulary(folder.table("vocabulary"), folder.table("filtered_words"), recipe)
+    if "waiting_words" in folder.table_names():
+        vocabulary = replace(vocabulary, waiting=folder.table("waiting_words"))
     cells = folder.table("topic_words")
     words = pc.index_in(cells["word"], value_set=vocabulary.table["word"])
     if words.null_count:

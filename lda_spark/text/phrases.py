@@ -6,20 +6,28 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lda_spark.arrays.layout import owners_of
 from lda_spark.text.batch import TokenBatch
 
-COUNTS_SCHEMA = pa.schema({"first": pa.string(), "second": pa.string(), "count": pa.int64()})
+COUNTS_SCHEMA = pa.schema(
+    {"first": pa.string(), "second": pa.string(), "count": pa.int64(), "documents": pa.int64()}
+)
+"""Only a pair has `documents`."""
 
 
 def count_words_and_pairs(batch: TokenBatch, usable: NDArray[np.bool_]) -> pa.RecordBatch:
     """A row for each word, with no `second`, and for each pair of `usable` neighbours."""
     words = batch.words
-    codes, counts = np.unique(_neighbours(batch, usable)[1], return_counts=True)
+    positions, pairs = _neighbours(batch, usable)
+    codes, pair_ids, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    places = np.sort(pair_ids << 32 | owners_of(batch.offsets)[positions])
+    documents = np.bincount(places[np.diff(places, prepend=-1) != 0] >> 32, minlength=len(codes))
     first, second = np.divmod(codes, max(1, len(words)))
     columns = [
         pa.concat_arrays([words, words.take(first)]),
         pa.concat_arrays([pa.nulls(len(words), pa.string()), words.take(second)]),
         np.concatenate([np.bincount(batch.word_ids, minlength=len(words)), counts]),
+        pa.concat_arrays([pa.nulls(len(words), pa.int64()), pa.array(documents)]),
     ]
     return pa.record_batch(columns, schema=COUNTS_SCHEMA)
 

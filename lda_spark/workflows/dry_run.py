@@ -77,7 +77,7 @@ def _words(corpus: Corpus) -> Iterator[str]:
 
 
 def _left_out(filtered: pa.Table) -> Iterator[str]:
-    is_capped = len(filtered) == MAX_FILTERED_WORDS
+    is_capped = len(filtered) >= MAX_FILTERED_WORDS
     yield f"Left out{f' (the {MAX_FILTERED_WORDS:,} most frequent words only)' * is_capped}:"
     yield f"{'tokens':>13} {'words':>9}  reason"
     for reason in filtered["reason"].unique().to_pylist():

@@ -46,7 +46,9 @@ def update(model: ModelOrPath, documents: Any, **settings: Any) -> Model:
 
 
 def _update(job: Job, parent: Parent, settings: Mapping[str, Any]) -> Model:
-    old, inherited = parent.model, _inherited(parent.model, settings)
+    inherited = _inherited(parent.model, settings)
+    words = parent.model.vocabulary.without_rare_words().remembering(inherited["rare_word_memory"])
+    old = replace(parent.model, vocabulary=words)
     request = request_of(UPDATE_RESULT, settings) | inherited
     with open_run(job, request, parent) as run:
         require_same_form(run.documents, old.vocabulary.recipe)

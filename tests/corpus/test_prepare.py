@@ -74,7 +74,7 @@ def test_phrases_are_scored_over_all_partitions_and_hold_no_stop_word(prepare):
 
 def test_default_filters_trim_rare_and_ubiquitous_words_and_count_what_they_empty(prepare):
     corpus = prepare([f"acme {text}" for text in filler(120)] + ["acme unheard", "x" * 101])
-    assert (reasons(corpus)["acme"], reasons(corpus)["unheard"]) == ("max-df", "min-df")
+    assert (reasons(corpus)["acme"], reasons(corpus)["<rare>"]) == ("max-df", "min-df")
     assert corpus.documents == {"read": 122, "empty": 2, "held_out": 0, "used": 120}
     assert corpus.reading.notes == ("Over-long words dropped: 1.",)
 
@@ -89,7 +89,7 @@ def test_given_filters_are_exact_and_ties_go_by_word(prepare):
     texts = ["acme bb aa cc"] * 57 + ["acme"] * 42 + ["acme rare"]
     corpus = prepare(texts, min_df=2, max_df=0.57, max_vocabulary=2)
     assert corpus.vocabulary.words == ["aa", "bb"]
-    assert reasons(corpus) == {"acme": "max-df", "cc": "max-vocabulary", "rare": "min-df"}
+    assert reasons(corpus) == {"acme": "max-df", "cc": "max-vocabulary", "<rare>": "min-df"}
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,8 @@ def test_a_model_of_format_1_opens_and_scores_as_it_did(capsys):
 
 
 def test_a_newer_format_is_refused(model):
-    edit_manifest(model, lambda manifest: manifest.update(format_version=2, files=[]), seal=False)
-    with pytest.raises(UserError, match=r"format version 2.*Upgrade"):
+    edit_manifest(model, lambda manifest: manifest.update(format_version=3, files=[]), seal=False)
+    with pytest.raises(UserError, match=r"format version 3.*Upgrade"):
         load_model(model)
 
 
