@@ -52,7 +52,12 @@ demo: .venv/installed-demo ## Train on the State of the Union addresses, and wri
 test: java browser install ## Run the tests
 	$(BIN)/pytest -q
 
-test-integration: java dist .venv-airflow/installed ## Test on a cluster, through crashes and under Airflow
+# The test cluster's workers have no Python, so the archive brings one.
+build/interpreter:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge python=3.15
+
+test-integration: java build/interpreter .venv-airflow/installed ## Test on a cluster, through crashes and under Airflow
+	$(MAKE) dist INTERPRETER=build/interpreter
 	$(BIN)/pytest -q tests/integration/test_*.py
 
 # The archive holds no pyspark. Without INTERPRETER, its bin/python starts the node's own Python.

@@ -25,7 +25,7 @@ class _Parser(argparse.ArgumentParser):
 def parse(names: Sequence[str], arguments: Sequence[str]) -> tuple[ModuleType, dict[str, Any]]:
     """The command, and the values that were given for it, all checked."""
     commands = {name: import_module(f"lda_spark.cli.{name}") for name in names}
-    parser = _Parser(prog="lda-spark", description="Topic modelling on Apache Spark.")
+    parser = _Parser(prog="lda-spark", description="Topic modelling, on a laptop or on Spark.")
     parser.add_argument("--version", action="version", version=__version__)
     parsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, command in commands.items():

@@ -2,9 +2,9 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +17,7 @@ SPARK_HOME = Path(pyspark.__file__).parent
 LAKE = "viewfs://test/lake"
 
 _QUICK_JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
+_PROGRAMS = "bash cat chmod dirname env getconf gzip id java ls ps readlink rm setsid sh tar uname"
 _PATIENCE = 500
 
 
@@ -76,8 +77,17 @@ def running(processes, *words):
     return found
 
 
+def programs_but_python(folder):
+    """A folder for PATH, with what Spark's scripts call."""
+    folder.mkdir()
+    for name in _PROGRAMS.split():
+        if program := shutil.which(name):
+            (folder / name).symlink_to(program)
+    return folder
+
+
 class Cluster:
-    """`LAKE` is the folder `lake`. Nothing of the checkout is on any process's Python path."""
+    """`LAKE` is the folder `lake`. No process has a Python on its PATH, or sees the checkout."""
 
     def __init__(self, home):
         self.home, self.lake, self.scratch = home, home / "lake", home / "scratch"
@@ -90,7 +100,7 @@ class Cluster:
         self._jvm_options = f"{_QUICK_JVM} -Djava.io.tmpdir={self.scratch}"
         self._master = f"spark://127.0.0.1:{self._port}"
         self._variables = {
-            "PATH": f"{sys.base_prefix}/bin:{os.environ['PATH']}",
+            "PATH": str(programs_but_python(home / "bin")),
             "HOME": str(home),
             "TMPDIR": str(self.scratch),
             "JAVA_HOME": os.environ.get("JAVA_HOME", ""),

@@ -1,4 +1,4 @@
-"""The built wheel and archive, on a real cluster and through real crashes. Needs `make dist`.
+"""The built wheel and the archive with its interpreter, on a real cluster, through real crashes.
 
 One training is killed again and again, so the tests follow on from each other. It overwrites an
 older model, which must stay usable until the new one is whole.
@@ -44,23 +44,21 @@ def documents(tmp_path_factory):
     return folder
 
 
-def installed(folder, *requirements):
-    """A new environment's bin folder, with the requirements installed one after another."""
+def installed(folder, requirement):
+    """A new environment's bin folder."""
     uv = Path(sys.executable).with_name("uv")
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder], check=True)
-    for requirement in requirements:
-        subprocess.run([uv, "pip", "install", "-q", "-p", folder, requirement], check=True)
+    subprocess.run([uv, "pip", "install", "-q", "-p", folder, requirement], check=True)
     return folder / "bin"
 
 
-def train_with(bin, documents, iterations):
+def train_with(bin, documents, *flags, **variables):
     """The installed command's model and what it printed."""
     temporary = bin.parent / ("too long for a socket " * 6)
     temporary.mkdir()
-    variables = {"PATH": f"{bin}:{os.environ['PATH']}", "TMPDIR": str(temporary)}
-    variables["JAVA_HOME"] = os.environ.get("JAVA_HOME", "")
+    variables = {"PATH": str(bin), "TMPDIR": str(temporary)} | variables
     command = [bin / "lda-spark", "train", "--input", documents, "--output", "model", *MODEL]
-    command += [f"--iterations={iterations}"]
+    command += flags
     run = subprocess.run(command, cwd=bin.parent, env=variables, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     return bin.parent / "model", run
@@ -70,13 +68,15 @@ def train_with(bin, documents, iterations):
 def from_wheel(tmp_path_factory, documents):
     [wheel] = (ROOT / "dist").glob("*.whl")
     bin = installed(tmp_path_factory.mktemp("wheel"), f"lda-spark[spark] @ {wheel.as_uri()}")
-    return train_with(bin, documents, ITERATIONS)
+    java = {"PATH": f"{bin}:{os.environ['PATH']}", "JAVA_HOME": os.environ.get("JAVA_HOME", "")}
+    return train_with(bin, documents, f"--iterations={ITERATIONS}", "--engine=spark", **java)
 
 
 @pytest.fixture(scope="module")
 def from_git(tmp_path_factory, documents):
-    wanted = ("pyspark==3.5.*", "setuptools", f"git+{ROOT.as_uri()}")
-    return train_with(installed(tmp_path_factory.mktemp("git"), *wanted), documents, 20)
+    """With neither Java nor pyspark."""
+    bin = installed(tmp_path_factory.mktemp("git"), f"git+{ROOT.as_uri()}")
+    return train_with(bin, documents, "--iterations=20")
 
 
 @pytest.mark.parametrize("source", ["from_wheel", "from_git"])
@@ -90,8 +90,8 @@ def test_an_installed_command_trains_and_spark_keeps_quiet(request, source):
 
 
 def test_installing_leaves_a_clusters_own_pyspark_alone(from_git):
-    [version] = from_git[0].parent.glob("lib/*/site-packages/pyspark-*-info")
-    assert version.name.startswith("pyspark-3.5.")
+    packages = {path.name for path in from_git[0].parent.glob("lib/*/site-packages/*")}
+    assert "lda_spark" in packages and "pyspark" not in packages
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +139,15 @@ def assert_is_the_model(folder, expected):
     assert load_model(folder).model_id == load_model(expected).model_id
 
 
+def test_an_archive_without_an_interpreter_starts_the_nodes_own(cluster, tmp_path):
+    shutil.copytree(cluster.home / "environment/bin", tmp_path / "bin")
+    (tmp_path / "packages").symlink_to(cluster.home / "environment/packages")
+    script = "import sys, lda_spark; print(sys.base_prefix); print(lda_spark.__path__[0])"
+    options = {"env": {"PATH": f"{sys.base_prefix}/bin:/usr/bin:/bin"}, "cwd": "/", "text": True}
+    found = subprocess.check_output([tmp_path / "bin/python", "-c", script], **options)
+    assert found.splitlines() == [sys.base_prefix, str(tmp_path / "packages/lda_spark")]
+
+
 def test_a_run_outlives_a_python_worker_and_an_executor(cluster, train, from_git):
     driver = train("--partitions=2", "--snapshot-seconds=1", ship_archive=True)
     next_snapshot(driver)
@@ -146,6 +155,7 @@ def test_a_run_outlives_a_python_worker_and_an_executor(cluster, train, from_git
     for worker in cluster.python_workers():
         packages = Path(worker.environ()["PYTHONPATH"].partition(":")[0])
         assert packages.match("worker-*/app-*/*/environment/packages")
+        assert Path(worker.exe()).match("environment*/interpreter/bin/python3.15")
     listening = [c for process in cluster.processes() for c in process.net_connections()]
     addresses = {c.laddr.ip.removeprefix("::ffff:") for c in listening if c.status == "LISTEN"}
     assert addresses and all(ipaddress.ip_address(ip).is_loopback for ip in addresses)
