@@ -69,12 +69,12 @@ def test_a_saved_model_does_not_pass_for_one_with_doc_topics(notebook, spark, fo
         lda_spark.model_table(folder / "model", "doc_topics", spark)
     settings = {"topics": 4, "text_column": "body", "output": folder / "model"}
     with pytest.raises(UserError, match=r"other settings \(doc_topics\)"):
-        lda_spark.train(notebook["documents"], **settings)
+        lda_spark.train(notebook["frame"], **settings)
 
 
 def test_doc_topics_is_read_from_a_folder_and_outlives_a_save(notebook, spark, tmp_path):
     settings = {"topics": np.int64(2), "iterations": 5, "text_column": "body", "output": tmp_path}
-    model = lda_spark.train(notebook["documents"], **settings)
+    model = lda_spark.train(notebook["frame"], **settings)
     lda_spark.save_model(model, tmp_path)
     assert lda_spark.model_table(tmp_path, "doc_topics", spark).count() == 120
 
