@@ -15,7 +15,7 @@ from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.protocols.batches import Batches
 from lda_spark.text.languages import COMMONEST_WORDS
-from lda_spark.text.words import MARKUP, TOO_LONG
+from lda_spark.text.words import BOILERPLATE, MARKUP, TOO_LONG
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Census:
     used: int = 0
     overlong_documents: int = 0
     overlong_words: int = 0
+    boilerplate: int = 0
+    kept_tokens: int = 0
     words_hash: int = 0
     rows_hash: RowsHash = field(default_factory=RowsHash)
 
@@ -56,6 +58,8 @@ def _count(selection: Selection, batch: Tokenised) -> Census:
         used=int(selection.training(bags).sum()),
         overlong_documents=int((bags.lengths > MAX_DOCUMENT_TOKENS).sum()),
         overlong_words=batch.drops.get(TOO_LONG, 0),
+        boilerplate=batch.drops.get(BOILERPLATE, 0),
+        kept_tokens=len(bags.words),
         words_hash=int(keyed(bags.keys, "content").sum()),
         rows_hash=batch.rows_hash,
         tokens=len(bags.words) + sum(batch.drops.values()) - batch.drops.get(MARKUP, 0),

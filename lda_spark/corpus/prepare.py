@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from lda_spark.arrays.bags import MAX_DOCUMENT_TOKENS, Bags
 from lda_spark.arrays.layout import Array, run_sums
+from lda_spark.corpus.boilerplate import find_boilerplate, without_boilerplate
 from lda_spark.corpus.census import Census, take_census
+from lda_spark.corpus.copies import count_distinct, without_copies
 from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
@@ -22,8 +24,11 @@ from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import Engine
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import SampleSettings
+from lda_spark.store.digests import digest
 from lda_spark.text.recipe import TextRecipe, starting_recipe
 from lda_spark.training.plan import CorpusSize
+
+_NOTHING_BUT_PASSAGES = "Repeated passages were kept, since most documents have nothing else."
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +39,15 @@ class Reading:
 
     engine: Engine
     batches: Batches[Tokenised]
+    """Every row, for scoring."""
+
+    distinct: Batches[Tokenised]
+    """With copies counted once, for training and measuring. They may lack the carried columns."""
+
     recipe: TextRecipe
     selection: Selection
     documents: dict[str, int]
-    """How many were `read`, `empty`, `held_out` and `used`."""
+    """How many were `read`, `empty`, `held_out` and `used`, and any `copies` of those."""
 
     content_fingerprint: str
     """Of the documents' words alone."""
@@ -88,51 +98,107 @@ def recipe_for(
 def read_documents(
     documents: Documents, recipe: TextRecipe, sample: SampleSettings, seed: int
 ) -> Iterator[Reading]:
-    """One pass over the input, whose result stays cached inside the `with`."""
-    with ExitStack() as cleanup:
-        first_cache = cleanup.enter_context(ExitStack())
-        batches = first_cache.enter_context(tokenised(documents, recipe).cached())
-        selection = Selection(seed, sample.holdout)
-        census = take_census(batches, selection)
+    """One pass over the input, whose result stays cached inside the `with`.
+
+    The reading's recipe has gained the languages and the boilerplate of these documents.
+    """
+    selection = Selection(seed, sample.holdout)
+    with closing(_Latest(selection)) as latest, ExitStack() as cleanup:
+        batches, census = latest.cache(tokenised(documents, replace(recipe, boilerplate=None)))
         awaited = recipe.awaits_languages
         recipe = recipe.with_languages_of(census.commonest, census.tokens)
         if awaited and recipe.language_lists:
-            batches = cleanup.enter_context(filtered_again(batches, recipe).cached())
-            census = take_census(batches, selection)
-            first_cache.close()
-        if sample.max_documents and census.used > sample.max_documents:
-            selection = selection.limited(batches.map(lambda b: b.bags), sample.max_documents)
-            census = take_census(batches, selection)
+            batches, census = latest.cache(filtered_again(batches, recipe))
         if census.overlong_documents:
             raise UserError(
                 f"A document has more than {MAX_DOCUMENT_TOKENS:,} words, which is the limit. "
                 "Split it, or leave it out with --where."
             )
-        words_hash = census.words_hash % 2**64
+        # With the boilerplate, so that a batch is known again whatever has been learned since.
+        words_hash = f"{census.words_hash % 2**64:016x}"
+
+        notes, distinct = [], None
+        if recipe.boilerplate is not None and not documents.tokenised:
+            distinct = count_distinct(batches)
+            found = find_boilerplate(batches, distinct, recipe.boilerplate)
+            if found is None:
+                found, notes = recipe.boilerplate, [_NOTHING_BUT_PASSAGES]
+            recipe = replace(recipe, boilerplate=found)
+            if found:
+                batches, census = latest.cache(batches.map(partial(without_boilerplate, found)))
+                distinct = None
+        once = batches
+        if recipe.counts_copies_once and not documents.tokenised:
+            copies = without_copies(batches, distinct or count_distinct(batches))
+            once = cleanup.enter_context(copies)
+
+        counted = census if once is batches else take_census(once, selection)
+        if sample.max_documents and counted.used > sample.max_documents:
+            selection = selection.limited(once.map(lambda b: b.bags), sample.max_documents)
+            counted = take_census(once, selection)
         yield Reading(
             documents.rows.engine,
             batches,
+            once,
             recipe,
             selection,
-            {kind: getattr(census, kind) for kind in ("read", "empty", "held_out", "used")},
-            f"{words_hash:016x}",
-            f"{words_hash:016x}{census.rows_hash}",
-            tuple(_notes(recipe, census)),
+            _document_counts(
+                census.read,
+                census.empty,
+                census.read - counted.read,
+                counted.held_out,
+                counted.used,
+            ),
+            words_hash,
+            f"{words_hash}{census.rows_hash}",
+            (*_notes(recipe, census, census.read - counted.read), *notes),
             documents.rows.provenance.origin,
         )
 
 
-def _notes(recipe: TextRecipe, census: Census) -> Iterator[str]:
+class _Latest:
+    """Keeps cached the newest of several forms of the batches, each made of the one before."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection, self._caches = selection, ExitStack()
+
+    def cache(self, batches: Batches[Tokenised]) -> tuple[Batches[Tokenised], Census]:
+        """The census fills the new cache, and then the old one goes."""
+        with self._caches:
+            self._caches = ExitStack()
+            kept = self._caches.enter_context(batches.cached())
+            return kept, take_census(kept, self._selection)
+
+    def close(self) -> None:
+        self._caches.close()
+
+
+def _document_counts(
+    read: int, empty: int, copies: int, held_out: int, used: int
+) -> dict[str, int]:
+    copied = {"copies": copies} if copies else {}
+    return {"read": read, "empty": empty, **copied, "held_out": held_out, "used": used}
+
+
+def _notes(recipe: TextRecipe, census: Census, copies: int) -> Iterator[str]:
     if set(recipe.languages) - {"en"}:
         yield f"Stop words were removed for: {', '.join(recipe.languages)} (--language)."
     if recipe.phrases:
         yield f"Phrases: {len(recipe.phrases):,}."
     if census.overlong_words:
         yield f"Over-long words dropped: {census.overlong_words:,}."
+    if copies:
+        yield "Copies of a text count once in training, and all are scored (--keep-copies)."
+    if census.boilerplate:
+        share = census.boilerplate / (census.boilerplate + census.kept_tokens)
+        yield (
+            f"Boilerplate, which many documents repeat, was left out: {census.boilerplate:,} "
+            f"tokens, {share:.1%} (--keep-boilerplate)."
+        )
 
 
 def build_vocabulary(reading: Reading, settings: TextSettings) -> Vocabulary:
-    read, empty, _, used = reading.documents.values()
+    read, empty, used = (reading.documents[kind] for kind in ("read", "empty", "used"))
     if not read:
         raise UserError(f"{reading.origin} has no documents. Check --input and --where.")
     if read == empty:
@@ -144,27 +210,35 @@ def build_vocabulary(reading: Reading, settings: TextSettings) -> Vocabulary:
         raise UserError(
             "No document is left to train on. Lower --holdout or raise --max-documents."
         )
-    with word_counts(reading.batches, reading.selection).cached() as counts:
+    with word_counts(reading.distinct, reading.selection).cached() as counts:
         return suited_vocabulary(counts, settings, used, reading.recipe)
 
 
 def corpus_of(reading: Reading, vocabulary: Vocabulary) -> Corpus:
     """`vocabulary` must have been counted on this reading."""
     words, selection = vocabulary.without_filtered(), reading.selection
-    emptied = reading.batches.map(partial(_emptied, words, selection))
-    changes = emptied.reduce(np.add, np.zeros(4, np.int64)).tolist()
-    documents = {
-        kind: count + change
-        for (kind, count), change in zip(reading.documents.items(), changes, strict=True)
-    }
+
+    def emptied(batches: Batches[Tokenised]) -> list[int]:
+        counts = batches.map(partial(_emptied, words, selection))
+        return list(map(int, counts.reduce(np.add, np.zeros(3, np.int64))))
+
+    before, (once, held_out, used) = reading.documents, emptied(reading.distinct)
+    rows = emptied(reading.batches)[0] if once and "copies" in before else once
+    documents = _document_counts(
+        before["read"],
+        before["empty"] + rows,
+        before.get("copies", 0) - (rows - once),
+        before["held_out"] - held_out,
+        before["used"] - used,
+    )
     counts = vocabulary.table["count"].to_numpy()
     return Corpus(
         reading.engine,
         vocabulary,
-        reading.batches.map(partial(_training_bags, words, selection)),
+        reading.distinct.map(partial(_training_bags, words, selection)),
         counts,
         CorpusSize(reading.documents["used"], int(counts.sum()), len(vocabulary)),
-        f"{reading.content_fingerprint} {selection}",
+        f"{reading.content_fingerprint} {selection} {digest(reading.recipe.to_json())}",
         documents,
     )
 
@@ -176,8 +250,8 @@ def _training_bags(vocabulary: Vocabulary, selection: Selection, batch: Tokenise
 
 
 def _emptied(vocabulary: Vocabulary, selection: Selection, batch: Tokenised) -> Array:
-    """How the documents with no word of the vocabulary change `Reading.documents`."""
+    """How many documents have no word of the vocabulary: in all, held out and to train on."""
     bags, is_known = batch.bags, vocabulary.ids_of(batch.words) >= 0
     is_empty = (run_sums(is_known[bags.words], bags.offsets) == 0) & (bags.lengths > 0)
     kinds = selection.held_out(bags), selection.training(bags)
-    return np.array([0, is_empty.sum(), *(-(is_empty & kind).sum() for kind in kinds)])
+    return np.array([is_empty.sum(), *((is_empty & kind).sum() for kind in kinds)])

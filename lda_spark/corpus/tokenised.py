@@ -1,6 +1,5 @@
 """The documents as tokenised batches, before there is a vocabulary."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +17,7 @@ from lda_spark.protocols.batches import Batches
 from lda_spark.text.batch import Dropped, TokenBatch
 from lda_spark.text.filtering import drop_by_language
 from lda_spark.text.recipe import TextRecipe
+from lda_spark.text.runs import word_hashes
 from lda_spark.text.tokenizer import tokenize
 
 
@@ -31,6 +31,7 @@ class Tokenised:
 
     drops: Mapping[Dropped, int]
     stopped: Array | int
+    word_hashes: Array
     carried: pa.RecordBatch = field(default_factory=lambda: pa.record_batch({}))
     """Each row's id and kept columns."""
 
@@ -39,8 +40,14 @@ class Tokenised:
 
     @staticmethod
     def of(batch: TokenBatch) -> Tokenised:
-        bags = Bags(document_keys(batch), batch.offsets, narrowed(batch.word_ids))
-        return Tokenised(batch.words, bags, batch.drops, batch.stopped)
+        hashes = word_hashes(batch.words)
+        bags = _keyed(hashes, batch.offsets, narrowed(batch.word_ids))
+        return Tokenised(batch.words, bags, batch.drops, batch.stopped, hashes)
+
+    def without_tokens(self, is_lost: Array, why: Dropped) -> Tokenised:
+        left = self.bags.keep_tokens(~is_lost)
+        drops = {**self.drops, why: self.drops.get(why, 0) + int(is_lost.sum())}
+        return replace(self, bags=_keyed(self.word_hashes, left.offsets, left.words), drops=drops)
 
     def known_to(self, vocabulary: Vocabulary) -> Bags:
         """With the vocabulary's ids, less the words that it lacks."""
@@ -64,13 +71,9 @@ def filtered_again(batches: Batches[Tokenised], recipe: TextRecipe) -> Batches[T
     return batches.map(partial(_filter_again, recipe))
 
 
-def document_keys(batch: TokenBatch) -> Array:
-    """A hash of each document's words that ignores their order."""
-    digests = (
-        hashlib.blake2b(w, digest_size=8).digest() for w in batch.words.cast("binary").to_pylist()
-    )
-    hashes = np.frombuffer(b"".join(digests), "<u8")
-    return keyed(run_sums(hashes[batch.word_ids], batch.offsets), "document")
+def _keyed(hashes: Array, offsets: Array, words: Array) -> Bags:
+    """A document's key is a hash of its words that ignores their order."""
+    return Bags(keyed(run_sums(hashes.take(words), offsets), "document"), offsets, words)
 
 
 def _tokenise(recipe: TextRecipe, rows: pa.RecordBatch) -> Tokenised:

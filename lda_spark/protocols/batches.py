@@ -35,6 +35,10 @@ class Batches[Item](ABC):
         """
 
     @abstractmethod
+    def followed_by(self, others: Batches[Item]) -> Batches[Item]:
+        """The partitions of both, which must be of one engine."""
+
+    @abstractmethod
     def cached(self) -> AbstractContextManager[Batches[Item]]:
         """The same items, computed once and kept inside the `with`."""
 

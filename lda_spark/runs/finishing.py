@@ -94,7 +94,7 @@ def _measure(model: Model, reading: Reading) -> Sums:
     topics = model.topics if selection.holdout else None
     tokens = model.manifest.tokens or 1
     measure = partial(_measure_batch, selection, vocabulary, top_words, topics, tokens)
-    return sum_over(reading.batches, measure)
+    return sum_over(reading.distinct, measure)
 
 
 def _measure_batch(

@@ -15,6 +15,12 @@ class TextSettings(Settings):
     stop_words: str | None = None
     """A UTF-8 file of further words to remove, one on each line."""
 
+    keep_copies: bool = False
+    """Train on every copy of a text. By default texts with the same words count once."""
+
+    keep_boilerplate: bool = False
+    """Keep the passages that many documents repeat, such as footers and disclaimers."""
+
     min_df: int | None = Field(default=None, ge=1)
     """Keep words that occur in at least this many documents. The default suits the corpus's
     size."""

@@ -1,5 +1,6 @@
 """Everything that decides a text's tokens. A model stores it, so that scoring repeats it."""
 
+import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from lda_spark.errors import UserError
 from lda_spark.text.batch import Dropped
 from lda_spark.text.languages import AUTO, detect_languages, language_codes, stop_words_of
+from lda_spark.text.runs import RunSet
 from lda_spark.text.words import LINE_END, SINGLE_CHARACTER, STOP_WORD, find_words, flaw
 
 if TYPE_CHECKING:
@@ -29,6 +31,11 @@ class TextRecipe:
 
     phrases: frozenset[tuple[str, str]] = frozenset()
     ready_made_tokens: bool = False
+
+    boilerplate: RunSet | None = None
+    """The repeated passages that are left out. With None, none are looked for either."""
+
+    counts_copies_once: bool = False
 
     awaits_languages: bool = False
     """Whether the corpus's own languages are still to be added. Never true of a model's recipe."""
@@ -76,6 +83,7 @@ class TextRecipe:
         return Dropped(word, SINGLE_CHARACTER) if language == "zh" and len(word) == 1 else None
 
     def to_json(self) -> dict[str, Any]:
+        runs = self.boilerplate
         return {
             "rules_version": RULES_VERSION,
             "ready_made_tokens": self.ready_made_tokens,
@@ -83,6 +91,8 @@ class TextRecipe:
             "stop_words": sorted(self.stop_words),
             "language_lists": {code: sorted(own) for code, own in self.language_lists.items()},
             "phrases": sorted(map(list, self.phrases)),
+            "boilerplate": None if runs is None else base64.b64encode(runs.packed).decode(),
+            "counts_copies_once": self.counts_copies_once,
         }
 
     @classmethod
@@ -92,6 +102,7 @@ class TextRecipe:
                 f"The model splits text by version {stored['rules_version']} of the rules, and "
                 f"this release by version {RULES_VERSION}. Use the release that trained it."
             )
+        runs = stored.get("boilerplate")
         return cls(
             languages=tuple(stored["languages"]),
             stop_words=frozenset(stored["stop_words"]),
@@ -100,6 +111,8 @@ class TextRecipe:
             },
             phrases=frozenset((first, second) for first, second in stored["phrases"]),
             ready_made_tokens=stored["ready_made_tokens"],
+            boilerplate=None if runs is None else RunSet(base64.b64decode(runs)),
+            counts_copies_once=stored.get("counts_copies_once", False),
         )
 
 
@@ -107,5 +120,10 @@ def starting_recipe(settings: TextSettings, user_stop_words: Sequence[str] = ())
     """The recipe before the corpus is seen: no detected languages and no phrases yet."""
     entries = [line for line in user_stop_words if not line.startswith(("# ", "##"))]
     own = frozenset(find_words(LINE_END.join(entries))) - {LINE_END}
-    recipe = TextRecipe(stop_words=own, awaits_languages=AUTO in map(str.lower, settings.language))
+    recipe = TextRecipe(
+        stop_words=own,
+        boilerplate=None if settings.keep_boilerplate else RunSet(),
+        counts_copies_once=not settings.keep_copies,
+        awaits_languages=AUTO in map(str.lower, settings.language),
+    )
     return recipe.with_languages(language_codes(settings.language))

@@ -17,7 +17,8 @@ from lda_spark.text.cleaning import strip_markup, unwrap
 from lda_spark.text.filtering import drop_unwanted
 from lda_spark.text.phrases import join_phrases
 from lda_spark.text.recipe import TextRecipe
-from lda_spark.text.words import EMPTY, LINE_END, MARKUP, TOO_LONG, find_words
+from lda_spark.text.runs import in_boilerplate, word_hashes
+from lda_spark.text.words import BOILERPLATE, EMPTY, LINE_END, MARKUP, TOO_LONG, find_words
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 """In characters, or in tokens where they come ready-made."""
@@ -44,7 +45,12 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
     batch = split_texts(content)
     if recipe.phrases:
         batch = join_phrases(batch, recipe.followers)
-    return drop_unwanted(batch, recipe)
+    batch = drop_unwanted(batch, recipe)
+    if recipe.boilerplate:
+        tokens = word_hashes(batch.words).take(batch.word_ids)
+        is_lost = in_boilerplate(recipe.boilerplate, tokens, batch.offsets)
+        batch = batch.without([BOILERPLATE] * len(batch.words), where=is_lost)
+    return batch
 
 
 def split_texts(texts: pa.Array) -> TokenBatch:

@@ -16,6 +16,7 @@ URL = Dropped("<url>", "URL")
 ADDRESS = Dropped("<e-mail>", "e-mail address")
 TOO_LONG = Dropped("<too long>", "too long")
 MARKUP = Dropped("<html>", "HTML tag")
+BOILERPLATE = Dropped("<boilerplate>", "boilerplate")
 EMPTY = Dropped("<empty>", "empty token")
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"

@@ -34,6 +34,7 @@ _REASONS = {
     "min-df": "in too few documents (--min-df)",
     "max-df": "in too many documents (--max-df)",
     "max-vocabulary": "past --max-vocabulary",
+    "boilerplate": "in a passage that many documents repeat (--keep-boilerplate)",
     "stop word": "stop word (--language, --stop-words)",
 }
 

@@ -88,8 +88,9 @@ def _require_other_folder(run: ModelRun, old: Model) -> None:
 def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
     ledger, text = Ledger.of(old), TextSettings.pick(run.request)
     used = reading.documents["used"]
-    counts = collect_counts(word_counts(reading.batches, reading.selection), old.vocabulary, text)
+    counts = collect_counts(word_counts(reading.distinct, reading.selection), old.vocabulary, text)
     vocabulary = grown(old.vocabulary, counts, text, ledger.documents + used)
+    vocabulary = replace(vocabulary, recipe=reading.recipe)
     batch_counts = counts_by_id(vocabulary, counts)
     tokens, decay = int(batch_counts.sum()), 1.0
     if tokens:

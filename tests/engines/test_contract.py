@@ -56,6 +56,12 @@ def test_an_exchange_brings_equal_numbers_together(engine):
     assert sum(len(set(group)) for group in found) == 10
 
 
+def test_batches_follow_each_other_whether_cached_or_not(engine):
+    with numbers(engine, 9).cached() as kept:
+        both = kept.followed_by(numbers(engine, 3).map(operator.neg))
+        assert sorted(both.collect()) == [-2, -1, 0, *range(9)]
+
+
 def test_what_is_cached_is_computed_once(engine):
     draws = numbers(engine, 9).map(lambda _: np.random.default_rng().random())
     with draws.cached() as kept:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import chain
 
 from lda_spark.errors import UserError
 from lda_spark.machine import cores, memory_bytes, used_bytes
@@ -48,6 +49,10 @@ class ThreadBatches[Item](Batches[Item]):
             return (partial(iter, group) for group in groups)
 
         return ThreadBatches(gathered)
+
+    def followed_by(self, others: Batches[Item]) -> ThreadBatches[Item]:
+        assert isinstance(others, ThreadBatches)
+        return ThreadBatches(lambda: chain(self.partitions(), others.partitions()))
 
     @contextmanager
     def cached(self) -> Iterator[ThreadBatches[Item]]:

@@ -57,6 +57,14 @@ class FrameBatches[Item](Batches[Item]):
         parts = self.map_partitions(partial(scatter, count)).tagged()
         return self.items_of(parts.repartitionById(count, "tag"))
 
+    def followed_by(self, others: Batches[Item]) -> FrameBatches[Item]:
+        assert isinstance(others, FrameBatches)
+        first, second = (
+            each.frame if each.produce is unpickled else each.pickled().select("item")
+            for each in (self, others)
+        )
+        return self.items_of(first.union(second))
+
     @contextmanager
     def cached(self) -> Iterator[FrameBatches[Item]]:
         kept = self.pickled().persist(StorageLevel.MEMORY_AND_DISK)
