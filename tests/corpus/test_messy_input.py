@@ -34,7 +34,7 @@ def manifest(model):
 
 
 @pytest.fixture(scope="module")
-def model(spark, tmp_path_factory):
+def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("messy")
     TABLE.to_parquet(folder / "in.parquet")
     assert train(folder / "in.parquet", folder / "model") == 0
@@ -72,13 +72,13 @@ def test_infer_repeats_the_recipe_and_ids_lead_back_to_the_row(model, tmp_path):
     assert rows[1]["weights"] is None
 
 
-def test_training_on_no_documents_names_the_path(spark, tmp_path, capsys):
+def test_training_on_no_documents_names_the_path(tmp_path, capsys):
     (tmp_path / "monday").mkdir()
     assert train(tmp_path / "monday", tmp_path / "model") == 2
     assert f"{tmp_path / 'monday'} has no documents" in capsys.readouterr().err
 
 
-def test_a_dry_run_reports_and_writes_nothing(spark, tmp_path, capsys):
+def test_a_dry_run_reports_and_writes_nothing(tmp_path, capsys):
     source = tmp_path / "in.csv"
     source.write_text("text\nThe fish at http://example.org\nfish and chips\n")
     flags = ["--input", source, "--output", tmp_path / "model", "--topics", 2, "--min-df", 2]
@@ -88,7 +88,7 @@ def test_a_dry_run_reports_and_writes_nothing(spark, tmp_path, capsys):
         "Documents: 2 read, 2 used.",
         f"{source}:1: The fish at http://example.org\n    -> fish\n",
         "Vocabulary: 1. Tokens: 2. Most frequent:\n  fish 2\n",
-        "1         1  in too few documents (--min-df): chips",
+        "1            in too few documents (--min-df)\n",
         "1            URL",
         "the driver: about",
     ]:
