@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -125,9 +126,12 @@ def _texts(schema: pa.Schema, columns: ColumnSettings) -> list[ColumnPath]:
     paths = [_find(schema, name, "--text-column") for name in columns.text_column]
     for name, path in zip(columns.text_column, paths, strict=True):
         kind = type_at(schema, path)
-        is_text = kind in (pa.string(), pa.binary(), pa.null())
+        is_list = pa.types.is_list(kind) and kind.value_type in _WORDS
+        is_text = is_list or kind in (pa.string(), pa.binary(), pa.null())
         if not is_text and (pa.types.is_nested(kind) or len(paths) == 1):
-            hint = " For ready-made tokens use --tokens-column." * pa.types.is_list(kind)
+            inside = kind.value_type if pa.types.is_list(kind) else kind
+            fields = list(inside) if pa.types.is_struct(inside) else []
+            hint = f" Name one of its fields, as in {name}.{fields[0].name}." if fields else ""
             raise UserError(f"--text-column needs a string, and {name!r} is {kind}.{hint}")
     return paths
 
@@ -160,6 +164,13 @@ def _contents(tokenised: bool, batches: Iterable[pa.RecordBatch]) -> Iterator[pa
 
 def _as_text(column: pa.Array) -> pa.Array:
     """Bytes that aren't UTF-8 are left for the tokeniser to name."""
+    if pa.types.is_list(column.type):
+        texts = column.cast(_TOKENS)
+        is_text = texts.flatten().is_valid()
+        places = pc.list_parent_indices(texts).filter(is_text).to_numpy()
+        ends = np.cumsum([0, *np.bincount(places, minlength=len(texts))], dtype=np.int32)
+        present = pa.ListArray.from_arrays(ends, texts.flatten().drop_null(), mask=texts.is_null())
+        return pc.binary_join(present, _BETWEEN_COLUMNS)
     return column.view(pa.string()) if column.type == pa.binary() else column.cast(pa.string())
 
 

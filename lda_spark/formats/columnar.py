@@ -34,10 +34,16 @@ class _Parquet:
             for field in self._file.schema_arrow
         )
 
-    def batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
-        rows = BATCH_BYTES * self._file.metadata.num_rows // max(1, self.decoded_bytes(names))
+    def batches(self, names: list[str], file: InputFile) -> tuple[int, Iterator[pa.RecordBatch]]:
+        """How many rows precede the file's span, and those in it."""
+        metadata, count = self._file.metadata, self._file.num_row_groups
+        rows = BATCH_BYTES * metadata.num_rows // max(1, self.decoded_bytes(names))
         size = min(max(1, rows), _MOST_ROWS_AT_ONCE)
-        yield from self._file.iter_batches(size, columns=names, use_threads=False)
+        groups = [n for n in range(count) if not file.span or n * file.size // count in file.span]
+        if not groups:
+            return 0, iter(())
+        before = sum(metadata.row_group(index).num_rows for index in range(groups[0]))
+        return before, self._file.iter_batches(size, groups, names, use_threads=False)
 
     def decoded_bytes(self, names: Sequence[str]) -> int:
         """From the first rows too, since a dictionary stores a repeated text once."""
@@ -70,14 +76,17 @@ class _Orc:
             for field in self._file.schema
         )
 
-    def batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
+    def batches(self, names: list[str], file: InputFile) -> tuple[int, Iterator[pa.RecordBatch]]:
+        return 0, self._batches(names)
+
+    def _batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
         for index in range(self._file.nstripes):
             stripe = self._file.read_stripe(index, names or self._file.schema.names[:1])
             size = max(1, BATCH_BYTES * len(stripe) // max(1, stripe.nbytes))
             yield from (stripe.slice(start, size) for start in range(0, len(stripe), size))
 
     def decoded_bytes(self, names: Sequence[str]) -> int:
-        first = next(self.batches(list(names)), None)
+        first = next(self._batches(list(names)), None)
         return int(first.nbytes * self._file.nrows // len(first)) if first else 0
 
 
@@ -97,16 +106,23 @@ class ColumnarReader:
         opened = _FILES[self.format](raw)
         own = self._own_names(opened.schema, file)
         present = {name: own[name] for name in names if name in own}
-        start = 1
-        for batch in opened.batches(list(present.values())):
+        before, batches = opened.batches(list(present.values()), file)
+        for batch in batches:
             columns = {name: self._typed(name, batch[stored]) for name, stored in present.items()}
-            yield Chunk(range(start, start + len(batch)), columns)
-            start += len(batch)
+            yield Chunk(range(before + 1, before + 1 + len(batch)), columns)
+            before += len(batch)
 
-    def check(self, file: InputFile) -> None:
-        """Refuse a file that lacks the text or the ids."""
+    def can_share(self, file: InputFile) -> bool:
+        """Whether a task can find its own rows, and their numbers, without reading the rest."""
+        return self.format == "parquet" and file.location.opens_anywhere
+
+    def is_alike(self, file: InputFile, names: Sequence[str]) -> bool:
+        """Whether its columns have the first file's types. It is refused if it lacks the text."""
+        stored = _stored_schema(self.format, file)
         with naming_faults(file.location):
-            self._own_names(_stored_schema(self.format, file), file)
+            own = self._own_names(stored, file)
+        pairs = ((self.stored.field(name), stored.field(own[name])) for name in own.keys() & names)
+        return all(first.type == this.type for first, this in pairs)
 
     def decoded_bytes(self, raw: IO[bytes], file: InputFile, names: Sequence[str]) -> int:
         opened = _FILES[self.format](raw)

@@ -1,23 +1,32 @@
 """Delta Lake's log, read by `deltalake`. The files that it names are plain Parquet."""
 
+import math
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import pyarrow as pa
+lazy from deltalake import DeltaTable
+lazy from deltalake.exceptions import DeltaError
 
 from lda_spark.credentials import without_credentials
 from lda_spark.errors import NeedsSparkError, UserError
 from lda_spark.formats.globs import glob_pattern
 from lda_spark.formats.listing import InputFile, TablePart
 from lda_spark.formats.partitions import NULL_FOLDER
-from lda_spark.store.locations import Location
+from lda_spark.store.locations import LocalLocation, Location
 
 OPTIONS = ("versionasof", "timestampasof")
 _HARMLESS_FEATURES = ("timestampNtz", "v2Checkpoint", "vacuumProtocolCheck", "columnMapping")
+_FILES_AT_ONCE = 16
 _ALL_FILES = ("*", "*.parquet")
 
 
@@ -32,18 +41,15 @@ class Snapshot:
 
 def read_snapshot(part: TablePart, options: Mapping[str, str]) -> Snapshot:
     """The table's current files, or those of the version that the options name."""
-    from deltalake import DeltaTable
-    from deltalake.exceptions import DeltaError
-
-    root, version = part.root, _version(options)
-    scheme, _, path = root.uri.partition("://")
+    root, version = part.root, wanted_version(options)
     try:
-        table = DeltaTable(f"file://{quote(path)}" if scheme == "file" else root.uri)
-        if version is not None:
-            table.load_as_version(version)
-        _refuse_features(table, root)
-        schema = pa.schema(table.schema().to_arrow())
-        actions = pa.table(table.get_add_actions(flatten=False))
+        with _with_local_log(root, version) as folder:
+            table = DeltaTable(folder.as_uri(), version if isinstance(version, int) else None)
+            if isinstance(version, datetime):
+                table.load_as_version(version)
+            _refuse_features(table, root)
+            schema = pa.schema(table.schema().to_arrow())
+            actions = pa.table(table.get_add_actions(flatten=False))
     except (DeltaError, OSError, ValueError) as error:
         cause = without_credentials(re.sub(r"\x1b\[[\d;]*m|\s+", " ", str(error))).strip(" .")
         raise UserError(f"The Delta table {root} can't be read: {cause}.") from None
@@ -57,10 +63,14 @@ def read_snapshot(part: TablePart, options: Mapping[str, str]) -> Snapshot:
         if ":/" in path:
             raise _unsupported(root, "files outside its folder, as a shallow clone has")
         partitions = {key: texts[key][index] for key in keys}
-        if all(_is_chosen(key, partitions[key], glob) for key, glob in wanted.items()):
+        if all(is_chosen(key, partitions[key], glob) for key, glob in wanted.items()):
             folder = unquote(path).rpartition("/")[0] or root.name
             files.append(InputFile(root / unquote(path), size, folder, partitions, in_table=True))
     return Snapshot(root, table.version(), schema, keys, files)
+
+
+def version_note(root: Location | str, version: int) -> str:
+    return f"Version {version} of the Delta table {root} was read."
 
 
 def partition_globs(part: TablePart, keys: list[str]) -> dict[str, str]:
@@ -78,11 +88,36 @@ def partition_globs(part: TablePart, keys: list[str]) -> dict[str, str]:
     return dict(pairs)
 
 
+@contextmanager
+def _with_local_log(root: Location, version: int | datetime | None) -> Iterator[Path]:
+    """A remote log is fetched as the rows are, so that one set of credentials serves for both."""
+    if isinstance(root, LocalLocation):
+        yield root.path
+        return
+    log = root / "_delta_log"
+    entries = {entry.name: entry for entry in log.entries() if entry.name[:20].isdecimal()}
+    last = version if isinstance(version, int) else -1 if version else math.inf
+    # A checkpoint in several parts may be unfinished, so it is no place to start.
+    whole = (int(name[:20]) for name in entries if name[20:] == ".checkpoint.parquet")
+    first = max((number for number in whole if number <= last), default=0)
+    names = [name for name in entries if int(name[:20]) >= first]
+    names += [f"_sidecars/{name}" for name in (log / "_sidecars").children()]
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
+        (copy := Path(folder, log.name)).joinpath("_sidecars").mkdir(parents=True)
+        for name, data in zip(
+            names, pool.map(lambda name: (log / name).read(), names), strict=True
+        ):
+            (copy / name).write_bytes(data)
+            if entry := entries.get(name):  # A version's time is that of its file.
+                os.utime(copy / name, (entry.modified, entry.modified))
+        yield Path(folder)
+
+
 def _names_column(key: str, glob: str) -> bool:
     return glob == "*" or unquote(glob).lstrip("{").startswith(f"{key}=")
 
 
-def _is_chosen(key: str, value: str | None, glob: str) -> bool:
+def is_chosen(key: str, value: str | None, glob: str) -> bool:
     """By the log's value, since a table needn't name its folders after them."""
     if value is None:
         return bool(glob_pattern(glob).fullmatch(f"{key}={NULL_FOLDER}"))
@@ -92,7 +127,7 @@ def _is_chosen(key: str, value: str | None, glob: str) -> bool:
     return unquote(glob) in folders or any(map(glob_pattern(unquote(glob)).fullmatch, folders))
 
 
-def _version(options: Mapping[str, str]) -> int | datetime | None:
+def wanted_version(options: Mapping[str, str]) -> int | datetime | None:
     try:
         if "timestampasof" in options and "versionasof" not in options:
             return datetime.fromisoformat(options["timestampasof"]).astimezone()

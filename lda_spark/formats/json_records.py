@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, TextIO
 
@@ -35,7 +35,8 @@ def parse_records(text: TextIO, multiline: bool = False) -> Iterator[tuple[int, 
         start += more
     if multiline or not is_json_lines(start):
         return parse_json(text, start)
-    return parse_json_lines(text, start if start.endswith("\n") else start + text.readline())
+    first = io.StringIO(start if start.endswith("\n") else start + text.readline())
+    return parse_json_lines(chain(first, text))
 
 
 def is_json_lines(start: str) -> bool:
@@ -81,10 +82,12 @@ def parse_json(text: TextIO, buffer: str = "") -> Iterator[tuple[int, Record] | 
         position = end
 
 
-def parse_json_lines(text: TextIO, start: str = "") -> Iterator[tuple[int, Record] | BadRow]:
+def parse_json_lines(
+    lines: Iterable[str], rows_before: int = 0, lines_before: int = 0
+) -> Iterator[tuple[int, Record] | BadRow]:
     """Like `parse_json`, but the next line starts afresh, so any bad one can be skipped."""
-    number = 0
-    for line, source in enumerate(chain(io.StringIO(start), text), 1):
+    number = rows_before
+    for line, source in enumerate(lines, lines_before + 1):
         records: list[Any]
         try:
             records = [msgspec.json.decode(source)]

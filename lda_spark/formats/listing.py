@@ -44,6 +44,9 @@ class InputFile:
     in_table: bool = False
     """A table's older files may lack its newer columns."""
 
+    span: range | None = None
+    """If tasks share the file, this one has the lines or row groups that start in these bytes."""
+
     @property
     def id(self) -> str:
         return _LOGIN.sub("", self.location.uri).removeprefix("file://")

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 import pyarrow as pa
 
-from lda_spark.credentials import without_credentials
 from lda_spark.errors import NeedsSparkError, UserError
 from lda_spark.formats import delimited, delta, listing, row_readers
 from lda_spark.formats.columnar import ColumnarReader, columnar_reader
@@ -19,7 +18,7 @@ from lda_spark.formats.readers import Reader, Request
 from lda_spark.formats.text_files import compression_of, lacking, naming_faults, unpacked
 from lda_spark.settings.source import ColumnSettings, SourceSettings
 from lda_spark.store.locations import Location
-lazy from lda_spark.formats import json_reader
+lazy from lda_spark.formats.json_reader import Surveyor, json_reader
 
 Locate = Callable[[str], Location]
 
@@ -61,7 +60,7 @@ class FileTable:
     @property
     def provenance(self) -> Provenance:
         """After a pass, its notes count the bad rows that were skipped."""
-        return replace(self._provenance, notes=(*self._provenance.notes, *self._skipped))
+        return self._provenance.noting(self._skipped)
 
     @cached_property
     def text_bytes(self) -> int:
@@ -83,7 +82,7 @@ class FileTable:
             with naming_faults(file.location), file.location.open() as raw:
                 for batch in self.layout.batches(raw, file, schema):
                     if isinstance(batch, str):
-                        skipped, example = skipped + 1, example or batch
+                        skipped, example = skipped + 1, min(example or batch, batch)
                     else:
                         yield batch
         self._skipped = skipped_note(skipped, example)
@@ -118,10 +117,6 @@ def given_format(source: SourceSettings) -> str | None:
     return source.format and ALIASES.get(source.format.lower(), source.format.lower())
 
 
-def origin_of(source: SourceSettings) -> str:
-    return ", ".join(map(without_credentials, source.input))
-
-
 def format_found(found: Listing, source: SourceSettings) -> str | None:
     """None for an empty folder."""
     name = given_format(source)
@@ -150,7 +145,7 @@ def open_listing(
     source: SourceSettings,
     columns: ColumnSettings,
     locate: Locate,
-    surveyor: json_reader.Surveyor | None = None,
+    surveyor: Surveyor | None = None,
 ) -> FileTable:
     name = format_found(found, source)
     _check_flags(name, source)
@@ -165,15 +160,13 @@ def open_listing(
     if snapshots:
         reader = _table_reader(request, snapshots)
     elif name == "json" and found.files:
-        reader = json_reader.json_reader(request, surveyor or json_reader.survey_here)
+        reader = json_reader(request, surveyor)
     elif name and found.files:
         reader = _READERS[name](request)
     layout = lay_out(request, reader, name == "text") if reader else None
-    provenance = Provenance(
-        origin_of(source),
-        tuple(dict.fromkeys(request.notes)),
-        [file.location.uri.removeprefix("file://") for file in request.files],
-        {str(snapshot.root): snapshot.version for snapshot in snapshots},
+    provenance = replace(
+        Provenance.of(source, request.notes, request.files),
+        versions={str(snapshot.root): snapshot.version for snapshot in snapshots},
     )
     return FileTable(request, layout, name or "", provenance)
 
@@ -202,9 +195,7 @@ def _check_flags(name: str | None, source: SourceSettings) -> None:
 def _table_reader(request: Request, snapshots: Sequence[delta.Snapshot]) -> Reader:
     first = snapshots[0].schema
     for snapshot in snapshots:
-        request.notes.append(
-            f"Version {snapshot.version} of the Delta table {snapshot.root} was read."
-        )
+        request.notes.append(delta.version_note(snapshot.root, snapshot.version))
         for name in essential_columns(request.columns, [*first.names, *snapshot.schema.names]):
             for one in (snapshot, snapshots[0]):
                 if name not in one.schema.names:

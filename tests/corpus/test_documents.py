@@ -61,7 +61,6 @@ def test_a_column_that_cannot_be_carried_is_refused_before_any_work(spark):
     ("columns", "message"),
     [
         ({}, "no column 'text'. Its columns are 'ID', 'The Title'.*--text-column"),
-        ({"text_column": "words"}, "use --tokens-column"),
         ({"text_column": "year"}, "needs a string"),
         ({"tokens_column": "the title"}, "use --text-column"),
         ({"tokens_column": "words", "text_column": "the title"}, "not both"),

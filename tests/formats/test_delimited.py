@@ -91,4 +91,6 @@ def test_whatever_a_csv_writer_saves_comes_back(texts, delimiter, quoting):
     rows = [[f"{number:03}", text or None] for number, text in enumerate(texts)]
     saved = io.StringIO()
     csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows([["id", "text"], *rows])
-    assert parse(saved.getvalue()) == rows
+    # Lines with tabs inside quotes could as well be rows, unless the user says that it quotes.
+    is_in_doubt = delimiter == "\t" and any("\t" in text.partition("\n")[2] for text in texts)
+    assert parse(saved.getvalue(), **({"quote": '"'} if is_in_doubt else {})) == rows

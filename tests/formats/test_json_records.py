@@ -18,7 +18,7 @@ records = st.lists(st.fixed_dictionaries({"text": st.text('a[]{},"\\\né'), "id"
 def test_an_array_comes_back_wherever_the_chunks_end(records, indent, chunk):
     with patch.object(json_records, "_CHUNK", chunk):
         rows = list(parse_json(io.StringIO(json.dumps(records, indent=indent))))
-    assert [json.loads(values[0]) for _, values in rows] == records
+    assert [record for _, record in rows] == records
 
 
 @pytest.mark.parametrize(
@@ -35,4 +35,4 @@ def test_a_cut_off_array_is_refused(text, message):
 
 def test_a_bad_line_spoils_only_itself():
     broken, number, good = parse_json_lines(io.StringIO('{"text": \n\n7\n{"text": "a"}'))
-    assert (broken.line, number.line, good) == (1, 3, (3, ['{"text": "a"}']))
+    assert (broken.line, number.line, good) == (1, 3, (3, {"text": "a"}))

@@ -1,64 +1,38 @@
 import gzip
 import json
-from datetime import UTC, datetime
+from compression import zstd
+from datetime import UTC, date, datetime
+from uuid import UUID
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from pyarrow import orc
 
-from lda_spark.corpus.documents import select_documents
-from lda_spark.engines.spark.sources import explain_read_errors, read_source, read_word_list
 from lda_spark.errors import UserError
-from lda_spark.settings.source import ColumnSettings, SourceSettings
-
-ROWS = [("007", 'Fish, "chips"\nand peas'), ("008", "café 经济"), ("009", None)]
-RECORDS = [{"id": key, "text": text} for key, text in ROWS]
-TABLE = pa.Table.from_pylist(RECORDS)
-CSV = pd.DataFrame(RECORDS).to_csv()
-JSON_LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+from lda_spark.formats.word_lists import read_word_list
+from lda_spark.store.locations import LocalLocation
+from tests.formats.reading import CSV, JSON_LINES, RECORDS, ROWS, TABLE, json_lines, workbook
 
 
-@pytest.fixture
-def read(spark):
-    def read(*paths, **flags):
-        flags["input"] = list(map(str, paths))
-        columns = ColumnSettings.pick(flags)
-        documents = select_documents(
-            read_source(spark, SourceSettings.pick(flags), columns), columns
-        )
-        read.notes = " ".join(documents.notes)
-        with explain_read_errors():
-            return sorted(map(tuple, documents.frame.collect()))
-
-    return read
+def with_a_long_window(data):
+    """Packed as a stream, so that the frame asks for the whole window."""
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    return packer.compress(data) + packer.flush()
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, pa.Table):
-            (orc if name.endswith(".orc") else pq).write_table(content, path)
-        else:
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
+ODD_COLUMNS = {
+    "key": pa.array([UUID(int=7).bytes] * 3, pa.uuid()),
+    "score": pa.array(np.ones(3, np.float16)),
+}
 SAVINGS = {
-    "a.parquet": TABLE,
-    "bytes.parquet": TABLE.cast(pa.schema({"id": pa.string(), "text": pa.binary()})),
+    "a.parquet": pa.table(TABLE.to_pydict() | ODD_COLUMNS),
+    "at 10:30.parquet": TABLE.cast(pa.schema({"id": pa.string(), "text": pa.binary()})),
     "a.orc": TABLE,
-    "export [1] 100%+é.CSV": CSV,
-    "a.csv.gz": gzip.compress(CSV.encode()),
+    "export [1] 10:30 100%+é.CSV.gz": gzip.compress(CSV.encode()),
     "a.jsonl": "\ufeff" + JSON_LINES.replace("\n", "\r\n\r\n"),
-    "a.jsonl.gz": gzip.compress(JSON_LINES.encode()),
-    "a.jsonl.zst": pa.compress(JSON_LINES.encode(), "zstd", asbytes=True),
-    "a.json": json.dumps(RECORDS, indent=2),
+    "a.jsonl.zst": with_a_long_window(JSON_LINES.encode()),
+    "a.json": json.dumps([{"url": 1, "URL": "x"} | record for record in RECORDS], indent=2),
+    "a.xlsx": workbook({"Answers": [["id", "text"], *ROWS]}),
 }
 
 
@@ -68,26 +42,26 @@ def test_every_format_gives_the_same_documents(read, save, name):
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.csv", CSV), ("a.jsonl", JSON_LINES)])
-def test_another_encoding_stops_the_run_until_it_is_named(read, save, name, content):
+def test_another_encoding_stops_the_run_until_it_is_named(read_here, save, name, content):
     path = save(name, content.encode("GB18030"))
     with pytest.raises(UserError, match=rf"{name} line \d .*--encoding.*--skip-bad-rows"):
-        read(path)
-    assert read(path, encoding="GB18030") == ROWS
+        read_here(path)
+    assert read_here(path, encoding="GB18030") == ROWS
 
 
 def test_bad_rows_are_skipped_on_request_and_counted(read, save):
     path = save("a.jsonl", b'{"id": "1", "text": \n{"text": "caf\xe9"}\n' + JSON_LINES.encode())
     assert read(path, skip_bad_rows=True) == ROWS
-    assert "Bad rows skipped: 2." in read.notes
+    assert f"Bad rows skipped: 2. For example, {path} line 1" in read.notes
 
 
-def test_partitioned_tables_by_several_paths_or_a_glob(read, save, tmp_path):
-    for index, folder in enumerate(["a/day=1", "a/day=2", "b/day=2"]):
+def test_partitions_become_columns(read, save, tmp_path):
+    for index, folder in enumerate(["a/day=2024-01-01", "a/day=2024-01-02", "b/day=2024-01-02"]):
         save(f"{folder}/part.parquet", TABLE[index : index + 1])
     save("a/_SUCCESS", "")
-    assert read(tmp_path / "a", tmp_path / "b", where="day = 2") == ROWS[1:]
-    assert [row[1] for row in read(tmp_path / "*", keep_columns="day")] == [1, 2, 2]
-    assert read(tmp_path / "*/day=2/*.parquet") == ROWS[1:]
+    days = [row[1] for row in read(tmp_path / "*", keep_columns="day")]
+    assert days == [date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 2)]
+    assert read(tmp_path / "*/day=*-02/*.parquet") == ROWS[1:]
 
 
 def test_files_beside_partitions_and_in_plain_folders_are_read_too(read, save, tmp_path):
@@ -97,140 +71,179 @@ def test_files_beside_partitions_and_in_plain_folders_are_read_too(read, save, t
 
 
 def test_csv_files_may_differ_in_order_and_delimiter(read, save, tmp_path):
-    save("day=1/a.csv", "id,text\n1,fish\n")
-    save("day=1/empty.csv", "")
-    save("day=2/b.csv", "Text;ID\nchips;2\n")
-    assert read(tmp_path, keep_columns="day") == [("1", 1, "fish"), ("2", 2, "chips")]
-
-
-def test_csv_files_in_partitions_by_the_hour(read, save, tmp_path):
     save("hour=2024-01-31 10%3A00%3A00/a.csv", "id,text\n1,fish\n")
-    assert read(tmp_path, keep_columns="hour") == [("1", datetime(2024, 1, 31, 10), "fish")]
+    save("hour=2024-01-31 10%3A00%3A00/empty.csv", "")
+    save("hour=2024-01-31 11%3A00%3A00/b.csv", "Text;ID\nchips;2\n")
+    assert read(tmp_path, keep_columns="hour") == [
+        ("1", datetime(2024, 1, 31, 10), "fish"),
+        ("2", datetime(2024, 1, 31, 11), "chips"),
+    ]
 
 
-def test_a_folder_of_texts_has_a_document_for_each_file(read, save, tmp_path):
-    files = {"a b.txt": "fish\nchips", "empty.txt": "", "more/c.md": "peas"}
-    expected = [(str(save(name, text)), text or None) for name, text in files.items()]
+def test_a_folder_of_texts_has_a_document_for_each_file_and_its_folder(read, save, tmp_path):
+    files = {"art/index?author=smith.html": "fish\nchips", "art/empty.txt": "", "b/c/d.md": "peas"}
+    rows = [(str(save(name, text)), name.rpartition("/")[0], text) for name, text in files.items()]
     save(".DS_Store", b"\xff")
-    assert read(tmp_path) == expected
+    assert read(tmp_path, keep_columns="folder") == sorted(rows)
 
 
-def test_a_document_per_line(read, save):
+def test_a_document_per_line(read_here, save):
     path = save("a.txt", "\ufefffish\r\n\r\nchips")
     expected = [(f"{path}:1", "fish"), (f"{path}:2", ""), (f"{path}:3", "chips")]
-    assert read(path, format="lines") == expected
-
-
-@pytest.mark.parametrize("kind", ["parquet", "jsonl"])
-def test_with_no_id_column_ids_lead_back_to_the_file_and_row(spark, read, save, kind):
-    records = [{"text": f"row {number}"} for number in range(1, 41)]
-    lines = "".join(json.dumps(record) + "\n" for record in records)
-    path = save(f"a b+c.{kind}", lines if kind == "jsonl" else pa.Table.from_pylist(records))
-    spark.conf.set("spark.sql.files.maxPartitionBytes", 300)
-    try:
-        rows = read(path, where="text != 'row 2'")
-    finally:
-        spark.conf.unset("spark.sql.files.maxPartitionBytes")
-    assert rows == sorted((f"{path}:{n}", f"row {n}") for n in range(1, 41) if n != 2)
-    assert "--id-column" in read.notes
-
-
-def test_files_are_cut_alike_for_the_ids_two_passes_though_executors_join(spark, save):
-    path = save("a.jsonl", '{"text": "fish"}\n' * 400)
-    session, settings = spark.newSession(), spark._jsc.sc().conf()
-    session.conf.set("spark.sql.files.openCostInBytes", 1)
-    frame = read_source(session, SourceSettings(input=str(path)), ColumnSettings())
-    before = frame.select("id").rdd.glom().collect()
-    settings.set("spark.default.parallelism", "5")
-    try:
-        assert frame.select("id").rdd.glom().collect() == before
-    finally:
-        settings.remove("spark.default.parallelism")
+    assert read_here(path, format="lines") == expected
 
 
 @pytest.mark.parametrize("zone", [None, "UTC"])
-def test_the_nanosecond_timestamps_of_pandas(spark, read, save, zone):
+def test_nanoseconds_are_cut_in_a_kept_column(read_here, save, zone):
     moments = [datetime(year, 3, 10, 2, 30, 0, 123457, zone and UTC) for year in (1901, 2024)]
-
-    def saved(name, unit):
+    for unit in ("ns", "us"):
         column = pa.array([*moments, None], pa.timestamp(unit, zone))
-        return save(name, TABLE.drop_columns("id").append_column("Sent at", column))
+        folder = save(f"{unit}.parquet", TABLE.append_column("Sent at", column)).parent
+    kept = [row[1] for row in read_here(folder, keep_columns="sent_at")]
+    assert kept == [moments[0], moments[0], moments[1], moments[1], None, None]
 
-    def kept(path, **flags):
-        return [row[1:] for row in read(path, keep_columns="sent_at", **flags)]
 
-    nanos, micros = saved("a.parquet", "ns"), saved("b.parquet", "us")
-    try:
-        assert kept(nanos) == kept(micros)
-        assert kept(nanos, where="`Sent at` > '2000-01-01'") == kept(micros)[1:2]
-        with pytest.raises(UserError, match="incompatible data types"):
-            read(nanos, micros)
-    finally:
-        spark.conf.unset("spark.sql.legacy.parquet.nanosAsLong")
+def test_ids_are_exact(read, save):
+    large = 2**62 + 1
+    path = save("a.jsonl", json_lines({"id": key, "text": "a"} for key in (1.0, large, large + 1)))
+    assert [row[0] for row in read(path)] == [1, large, large + 1]
+    path = save(
+        "a.parquet", pa.table({"id": pa.array([1, 2], "timestamp[ns]"), "text": ["a", "b"]})
+    )
+    assert [row[0] for row in read(path)] == [f"1970-01-01 00:00:00.00000000{n}" for n in (1, 2)]
+
+
+@pytest.mark.parametrize("kind", ["parquet", "jsonl"])
+@pytest.mark.parametrize("column", ["id", "text"])
+def test_files_that_name_a_column_differently_are_refused(read, save, tmp_path, kind, column):
+    for name in "abc":
+        table = TABLE.rename_columns({column: "other"}) if name == "b" else TABLE
+        save(f"{name}.{kind}", table if kind == "parquet" else json_lines(table.to_pylist()))
+    with pytest.raises(UserError, match=f"b.{kind} lacks the column '{column}'"):
+        read(tmp_path)
+
+
+def test_files_whose_types_differ_in_width_are_read_and_others_refused(read, save, tmp_path):
+    save("a.parquet", pa.table({"id": pa.array([1], pa.int32()), "text": pa.nulls(1)}))
+    save("b.parquet", pa.table({"id": [2], "text": pa.array(["b"], pa.large_string())}))
+    assert read(tmp_path) == [(1, None), (2, "b")]
+    save("c.parquet", pa.table({"id": ["3"], "text": ["c"]}))
+    with pytest.raises(UserError, match=r"c\.parquet holds the column 'id' as string"):
+        read(tmp_path)
+
+
+def test_no_json_record_is_dropped(read, save):
+    long, nested = "a" * 20_000_001, "[" * 100 + "]" * 100
+    lines = [
+        '{"id": 1, "text": "a"}{"id": 2, "text": "b"}',
+        f'{{"id": 3, "text": "{long}"}}',
+        f'{{"id": 4, "text": "c", "huge": {"9" * 5000}, "far": 1e999, "deep": {nested}}}',
+    ]
+    assert read(save("a.jsonl", "\n".join(lines))) == [(1, "a"), (2, "b"), (3, long), (4, "c")]
+
+
+def test_a_column_that_is_nested_deeply_is_refused(read, save):
+    path = save("a.jsonl", '{"id": 1, "text": ' + '{"a": ' * 900 + "1" + "}" * 901)
+    with pytest.raises(UserError, match=r"a\.jsonl has a column that is nested more than 20 deep"):
+        read(path)
+
+
+def test_a_list_of_texts_is_joined(read, save):
+    tickets = [
+        {"id": 1, "notes": [{"body": "fish"}, {"body": None}, {"body": "chips"}]},
+        {"id": 2, "notes": []},
+        {"id": 3},
+    ]
+    rows = read(save("a.json", json.dumps(tickets)), text_column="notes.body")
+    assert rows == [(1, "fish\n\nchips"), (2, ""), (3, None)]
+
+
+def test_quotes_that_would_join_rows_are_refused(read, save):
+    path = save("a.tsv", 'id\ttext\n1\t"Fish\n2\tchips\n3\tpeas"\n')
+    with pytest.raises(UserError, match=r"opens on line 2 and closes on line 4.*quote="):
+        read(path)
+    assert read(path, read_option="quote=") == [("1", '"Fish'), ("2", "chips"), ("3", 'peas"')]
+
+
+def test_an_escape_counts_only_in_quotes(read, save):
+    path = save("a.csv", 'id,text\n1,C:\\new\n2,"say \\"hi\\" to C:\\new"\n')
+    assert read(path, read_option="escape=\\") == [("1", "C:\\new"), ("2", 'say "hi" to C:\\new')]
+
+
+def test_a_surveys_rows_of_labels_are_no_documents(read, save):
+    labels = 'Response ID,Why?\n"{""ImportId"":""_recordId""}","{""ImportId"":""QID2""}"\n'
+    path = save("a.csv", f"ResponseId,Q2\n{labels}R_1,fish\n")
+    assert read(path, text_column="Q2", id_column="ResponseId") == [("R_1", "fish")]
+    assert "rows of labels" in read.notes
+
+
+def test_a_text_file_with_tabs_gets_the_advice_to_use_tsv(read, save):
+    path = save("records.txt", "TI\tAB\nFish\tchips\n")
+    with pytest.raises(UserError, match="add --format tsv"):
+        read(path, text_column="AB")
+    assert len(read(path)) == 1
+    assert "add --format tsv" in read.notes
+
+
+def test_lists_of_tokens_saved_as_text(read, save):
+    path = save("a.csv", "id,tokens\n1,\"['new york', \"\"it's\"\"]\"\n2,['a' 'b']\n3,[]\n")
+    expected = [("1", ["new york", "it's"]), ("2", ["a", "b"]), ("3", [])]
+    assert read(path, tokens_column="tokens") == expected
+
+
+def test_a_workbooks_sheets_and_numbers(read_here, save):
+    answers = [["Survey of 2024"], [], ["id", "text"], [1234567890123, "fish"], [2, 7.5]]
+    path = save("a.xlsx", workbook({"Lists": [[1]], "A": answers, "B": [["text"]]}, ["Lists"]))
+    assert read_here(path) == [("1234567890123", "fish"), ("2", "7.5")]
+    assert "other sheets" in read_here.notes
+    assert "on line 3" in read_here.notes
+    assert read_here(path, read_option="sheet=b") == []
+    with pytest.raises(UserError, match=r"no sheet 'C'\. Its sheets are 'Lists', 'A', 'B'"):
+        read_here(path, read_option="sheet=C")
 
 
 def test_bags_of_words(read, save):
     words = str(save("vocab.txt", "\ufeffAnt\r\nbee\r\n\r\n"))
-    uci = save("docword.a.txt", "2\n2\n2\n1 1 2\n2 2 1\n")
+    uci = save("docword.a.txt", "2\n2\n2\n1 1 2\n2 2 1.0\n")
     assert read(uci, vocabulary=words) == [(1, ["Ant", "Ant"]), (2, ["bee"])]
-    ldac = save("a.ldac", "1 0:2\n")
+    ldac = save("a.lda-c", "1 0:2.0\n")
     assert read(ldac, vocabulary=words) == [(f"{ldac}:1", ["Ant", "Ant"])]
+    with pytest.raises(UserError, match="hold numbers beside their words"):
+        read(ldac, vocabulary=str(save("dictionary.txt", "1\tant\t4\n0\tbee\t2\n")))
 
 
-def test_a_catalog_table_and_another_spark_source(spark, read, save):
-    spark.read.parquet(str(save("a.parquet", TABLE))).createOrReplaceTempView("saved_reviews")
-    assert read("saved_reviews", format="table", where="id > '007'") == ROWS[1:]
-    source = "org.apache.spark.sql.execution.datasources.csv.CSVFileFormat"
-    path = save("a.dat", "id#text\n1#fish\n")
-    assert read(path, format=source, read_option=["header=true", "sep=#"]) == [("1", "fish")]
-
-
-def test_files_that_only_hadoop_can_open(read, save, tmp_path):
-    save("a.csv.gz", SAVINGS["a.csv.gz"])
-    mount = f"fs.viewfs.mounttable.lake.link./data={tmp_path.as_uri()}"
-    assert read("viewfs://lake/data/a.csv.gz", read_option=mount) == ROWS
-
-
-def test_an_empty_day_has_no_rows(read, save, tmp_path):
+def test_an_empty_day_has_no_rows(read, read_here, save, tmp_path):
     save("_SUCCESS", "")
     assert read(tmp_path) == []
     for name, content in {"a.csv": "", "b.csv": "id,text\n", "c.jsonl": "", "d.json": "[]"}.items():
-        assert read(save(name, content)) == []
+        assert read_here(save(name, content)) == []
 
 
 @pytest.mark.parametrize(
     ("files", "flags", "message"),
     [
         ({}, {}, "there is nothing at .*data"),
-        ({"a.xlsx": "x"}, {}, "a.xlsx is of a kind that can't be read"),
+        ({"a.xlsx": "x"}, {}, "a.xlsx can't be read as a workbook"),
+        ({"a.pdf": "x"}, {}, "a.pdf is of a kind that can't be read"),
         ({"a": "x"}, {}, "Give --format"),
         ({"a.csv": CSV, "b.jsonl": JSON_LINES}, {}, "mixes formats"),
-        ({"a.parquet": TABLE, "_delta_log/0.json": "{}"}, {}, "--format delta"),
         ({"a.parquet": CSV}, {}, "a.parquet can't be read"),
-        ({"a.csv.gz": SAVINGS["a.csv.gz"][:-12]}, {}, "a.csv.gz can't be read"),
-        ({"a.jsonl.gz": SAVINGS["a.jsonl.gz"][:-12]}, {}, "a.jsonl.gz can't be read"),
-        ({"a.csv": CSV}, {"format": "spreadsheet"}, "no format 'spreadsheet'"),
-        ({"a.csv": CSV}, {"where": "year > 1"}, "--where: .*year.*'id', 'text'"),
+        ({"a.csv.gz": gzip.compress(CSV.encode())[:-12]}, {}, "a.csv.gz can't be read"),
+        ({"a.jsonl.gz": gzip.compress(b"{}")[:-12]}, {}, "a.jsonl.gz can't be read"),
         ({"a.csv": CSV}, {"read_option": "encoding=latin1"}, "Use --encoding"),
+        ({"a.csv": CSV}, {"where": "id > 1"}, "--where is Spark's SQL"),
         ({"a.ldac": "1 0:1"}, {}, "--vocabulary FILE"),
     ],
 )
-def test_a_mistake_names_its_cause(read, save, tmp_path, files, flags, message):
+def test_a_mistake_names_its_cause(read_here, save, tmp_path, files, flags, message):
     for name, content in files.items():
         save(f"data/{name}", content)
     with pytest.raises(UserError, match=message):
-        read(tmp_path / "data", **flags)
+        read_here(tmp_path / "data", **flags)
 
 
-def test_a_failure_shows_no_credential(read):
-    with pytest.raises(UserError) as failure:
-        read("jdbc:none:x?password=hunter2", format="jdbc", read_option="dbtable=reviews")
-    assert "jdbc:none:x" in str(failure.value)
-    assert "hunter2" not in str(failure.value)
-
-
-def test_a_word_list_that_is_missing_or_does_not_decode(spark, save, tmp_path):
+def test_a_word_list_that_is_missing_or_does_not_decode(save, tmp_path):
     with pytest.raises(UserError, match=r"--stop-words: line 2 of .*a.txt isn't UTF-8"):
-        read_word_list(spark, str(save("a.txt", b"fish\ncaf\xe9\n")), "--stop-words")
-    with pytest.raises(UserError, match=r"--stop-words: .*b.txt can't be opened"):
-        read_word_list(spark, str(tmp_path / "b.txt"), "--stop-words")
+        read_word_list(LocalLocation(save("a.txt", b"fish\ncaf\xe9\n")), "--stop-words")
+    with pytest.raises(UserError, match=r"--stop-words: .*b.txt can't be read"):
+        read_word_list(LocalLocation(tmp_path / "b.txt"), "--stop-words")

@@ -30,7 +30,8 @@ class SparkEngine(Engine):
     def locate(self, path: str) -> Location: ...
 
     def read(self, source: SourceSettings, columns: ColumnSettings) -> Rows:
-        return FrameRows(self, self.shipper, *read_source(self.spark, source, columns, self.locate))
+        read = read_source(self.spark, source, columns, self.locate, self.resources.slots)
+        return FrameRows(self, self.shipper, *read)
 
     def from_frame(self, frame: DataFrame) -> FrameRows:
         return FrameRows(self, self.shipper, frame, Provenance())

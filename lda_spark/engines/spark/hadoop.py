@@ -18,7 +18,7 @@ from lda_spark.credentials import without_credentials
 from lda_spark.store.locations import Entry, LocalLocation, Location, local_path
 
 _STATUS = re.compile(
-    r"FileStatus ?\{ ?path=.*?([^/]*?); isDirectory=(true|false)(?:; length=(\d+))?"
+    r"FileStatus ?\{ ?path=\w+:/.*?([^/]*?); isDirectory=(true|false)(?:; length=(\d+))?"
     r".*?; modification_time=(\d+)",
     re.DOTALL,
 )
@@ -54,6 +54,15 @@ class HadoopLocation(Location):
             self._fs = given.getFileSystem(self._conf)
             self._path = self._fs.makeQualified(given)
         self._uri = self._path.toString()
+
+    def __getstate__(self) -> dict[str, str]:
+        """A task has no JVM to ask, so its copy can only be named."""
+        return {"_uri": self._uri}
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__)
+        return other
 
     def __str__(self) -> str:
         return without_credentials(self._uri)
@@ -144,7 +153,7 @@ class HadoopLocation(Location):
 
     def _entries(self, statuses: Any) -> list[Entry]:
         """From one string, since asking for each field is six trips to the JVM for every file."""
-        found = _STATUS.findall(self._jvm.java.util.Arrays.deepToString(statuses))
+        found = _STATUS.findall(self._jvm.scala.Predef.genericWrapArray(statuses).mkString("\n"))
         if len(found) != len(statuses):  # A file system may describe its files in its own way.
             return list(map(_entry, statuses))
         return [

@@ -1,97 +1,130 @@
 """From the user's flags to their table."""
 
 from collections.abc import Sequence
-from functools import reduce
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 
-from pyspark.sql import DataFrame, SparkSession
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, StringType, StructType
 
-from lda_spark.corpus.documents import lacks_ids, with_notes
-from lda_spark.credentials import without_credentials
 from lda_spark.engines.spark.failures import SPARK_ERRORS
+from lda_spark.engines.spark.frames import spark_schema
+from lda_spark.engines.spark.sources import delta_connector
 from lda_spark.engines.spark.sources.failures import explain_read_errors, reason
-from lda_spark.engines.spark.sources.formats import ALIASES, FILE_FORMATS, infer_format
-from lda_spark.engines.spark.sources.parsed_files import FILE, PROBLEM, ROW
-from lda_spark.engines.spark.sources.paths import find_input
-from lda_spark.engines.spark.sources.readers import READERS, FileInput
-from lda_spark.engines.spark.sources.row_ids import with_file_and_row
-from lda_spark.errors import UserError
-from lda_spark.formats.columns import listed
+from lda_spark.engines.spark.sources.feeds import Feed
+from lda_spark.engines.spark.sources.parsed_files import bad_rows_note, parse_files, survey_in_tasks
+from lda_spark.engines.spark.sources.row_ids import with_made_ids
+from lda_spark.engines.spark.sources.scans import scan_columnar, scan_files
+from lda_spark.errors import NeedsSparkError, UserError
+from lda_spark.formats.columns import listed, matching, quoted
+from lda_spark.formats.delta import version_note
+from lda_spark.formats.layout import MADE_IDS
+from lda_spark.formats.listing import Listing, find_files
+from lda_spark.formats.names import FILE_FORMATS
+from lda_spark.formats.provenance import Provenance
+from lda_spark.formats.source import FileTable, Locate, format_found, given_format, open_listing
 from lda_spark.settings.source import ColumnSettings, SourceSettings
+lazy from lda_spark.engines.spark import hadoop
+
+_SPARKS_FILE_FORMATS = ("avro", "xml")
 
 
-def read_source(spark: SparkSession, source: SourceSettings, columns: ColumnSettings) -> DataFrame:
-    """The user's table, filtered by `--where` and ready for `select_documents`."""
-    notes: list[str] = []
+def read_source(
+    spark: SparkSession, source: SourceSettings, columns: ColumnSettings, locate: Locate, slots: int
+) -> tuple[DataFrame, Provenance]:
+    """The user's table, filtered by `--where`."""
+    options = {key: value for key, value in source.options.items() if key.startswith("fs.")}
+    if options and hasattr(spark, "_jvm"):
+        locate = partial(hadoop.locate, spark=spark, options=options)
     try:
         with explain_read_errors():
-            parts = [part for part in _load(spark, source, columns, notes) if part is not None]
-            if not parts:
-                return with_notes(_no_documents(spark, columns), _places(source), [])
-            parts = [_with_ids(part, columns, notes) for part in parts]
-            frame = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), parts)
+            frame, provenance = _Reading(Feed(spark, slots, [], options), source, columns).of(
+                locate
+            )
     except SPARK_ERRORS as error:
         raise UserError(_describe(error, source)) from None
-    if source.skip_bad_rows and PROBLEM in frame.columns:
-        notes += _count_bad_rows(frame)
-        frame = frame.where(F.col(PROBLEM).isNull())
-    frame = frame.drop(FILE, ROW, PROBLEM)
-    return with_notes(_filter(frame, source.where), _places(source), list(dict.fromkeys(notes)))
+    return _filter(frame, source.where), provenance
 
 
-def _load(
-    spark: SparkSession, source: SourceSettings, columns: ColumnSettings, notes: list[str]
-) -> Sequence[DataFrame | None]:
-    name = source.format and ALIASES.get(source.format.lower(), source.format.lower())
-    if name and name not in READERS:
-        return [_load_other(spark, source, place) for place in source.input]
-    paths = dict.fromkeys(
-        chain(*(find_input(spark, path, source.options) for path in source.input))
-    )
-    # Spark reads one partitioned table at a time.
-    groups = [[path] for path in paths if path.partitioned]
-    groups.append([path for path in paths if not path.partitioned])
-    inputs = [FileInput(spark, source, columns, group, notes) for group in groups if group]
-    return [_load_files(given, name) for given in inputs]
+@dataclass(frozen=True)
+class _Reading:
+    feed: Feed
+    source: SourceSettings
+    columns: ColumnSettings
+
+    def of(self, locate: Locate) -> tuple[DataFrame, Provenance]:
+        spark, source = self.feed.spark, self.source
+        if given_format(source) not in (None, *FILE_FORMATS, *_SPARKS_FILE_FORMATS):
+            return self._joined(list(map(self._other_source, source.input)), Provenance.of(source))
+        found = find_files(source.input, source.lowered_options, locate)
+        name = format_found(found, source)
+        if name == "delta" and delta_connector.has_connector(spark):
+            return self._delta_tables(found)
+        surveyor = partial(survey_in_tasks, self.feed)
+        try:
+            return self._files(open_listing(found, source, self.columns, locate, surveyor))
+        except NeedsSparkError as need:
+            if name in (None, "delta"):
+                raise UserError(
+                    f"The input can't be read, since {need}. Add the connector to this Spark."
+                ) from None
+        found.refuse_if_mostly_unread()
+        frames = scan_files(spark, found.files, str(name), source.options)
+        return self._joined(frames, Provenance.of(source, found.notes(), found.files))
+
+    def _files(self, table: FileTable) -> tuple[DataFrame, Provenance]:
+        feed, layout = replace(self.feed, files=table.request.files), table.layout
+        if layout is None or not feed.files:
+            return feed.spark.createDataFrame([], spark_schema(table.schema)), table.provenance
+        # Spark can't tell a task which of its columns are needed.
+        used = pa.schema(map(table.schema.field, table.request.used(table.schema.names)))
+        frame = scan_columnar(feed.spark, feed.files, layout, used, feed.options)
+        if frame is None:
+            frame = parse_files(feed, layout, used)
+        every = (
+            F.col(quoted(f.name)) if f.name in used.names else _unread(f) for f in table.schema
+        )
+        return frame.select(*every), table.provenance.noting(bad_rows_note(feed, layout, used))
+
+    def _delta_tables(self, found: Listing) -> tuple[DataFrame, Provenance]:
+        frames, versions = [], {}
+        for root in {part.root.uri: part.root for part in found.tables}.values():
+            parts = [part for part in found.tables if part.root.uri == root.uri]
+            frame, versions[str(root)] = delta_connector.read_table(
+                self.feed.spark, parts, self.source
+            )
+            frames.append(frame)
+        notes = [version_note(*pair) for pair in versions.items()]
+        return self._joined(frames, replace(Provenance.of(self.source, notes), versions=versions))
+
+    def _other_source(self, place: str) -> DataFrame:
+        loader = self.feed.spark.read.options(**self.source.options)
+        if given_format(self.source) == "table":
+            return loader.table(place)
+        if given_format(self.source) == "jdbc":
+            return loader.format("jdbc").option("url", place).load()
+        return loader.format(str(self.source.format)).load(place)
+
+    def _joined(
+        self, frames: Sequence[DataFrame], provenance: Provenance
+    ) -> tuple[DataFrame, Provenance]:
+        named = []
+        for frame in frames:
+            lacks_ids = self.columns.id_column is None and not matching("id", frame.columns)
+            made = with_made_ids(frame, self.feed.slots) if lacks_ids else None
+            provenance = provenance if made is None else provenance.noting([MADE_IDS])
+            named.append(frame if made is None else made)
+        return reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), named), provenance
 
 
-def _load_files(given: FileInput, name: str | None) -> DataFrame | None:
-    # A lake's table may have millions of files, so its first one speaks for all.
-    first_files = [path.first_file for path in given.paths]
-    is_columnar = all(file.endswith((".parquet", ".orc")) for file in first_files)
-    name = name or infer_format(first_files if is_columnar else given.files)
-    if given.source.vocabulary and name not in ("uci", "ldac"):
-        raise UserError("--vocabulary goes with --format uci or --format ldac.")
-    return READERS[name](given)
-
-
-def _load_other(spark: SparkSession, source: SourceSettings, place: str) -> DataFrame:
-    assert source.format is not None
-    reader = spark.read.options(**source.options)
-    if source.format.lower() == "table":
-        return reader.table(place)
-    if source.format.lower() == "jdbc":
-        return reader.format("jdbc").option("url", place).load()
-    return reader.format(source.format).load(place)
-
-
-def _with_ids(frame: DataFrame, columns: ColumnSettings, notes: list[str]) -> DataFrame:
-    if not lacks_ids(frame, columns):
-        return frame
-    frame = frame if FILE in frame.columns else with_file_and_row(frame)
-    if FILE not in frame.columns:
-        return frame
-    notes.append(
-        "The input has no id column, so each id is the file and row. "
-        "Name a column with --id-column."
-    )
-    return frame.withColumn("id", F.concat_ws(":", FILE, ROW))
-
-
-def _places(source: SourceSettings) -> str:
-    return ", ".join(map(without_credentials, source.input))
+def _unread(field: pa.Field) -> Column:
+    """It stands in the schema, for messages to list, and fails if it is ever computed."""
+    try:
+        kind = spark_schema(pa.schema([field]))[0].dataType
+    except TypeError:
+        kind = "binary"
+    return F.raise_error(F.lit(f"No flag names {field.name!r}")).cast(kind).alias(field.name)
 
 
 def _describe(error: Exception, source: SourceSettings) -> str:
@@ -100,33 +133,18 @@ def _describe(error: Exception, source: SourceSettings) -> str:
             f"--format: there is no format {source.format!r}. Use {', '.join(FILE_FORMATS)}, "
             "table, or a Spark source whose package is installed."
         )
-    return f"--input: {_places(source)} can't be read: {reason(error, source.options.items())}."
-
-
-def _no_documents(spark: SparkSession, columns: ColumnSettings) -> DataFrame:
-    """An empty day, with the columns that were asked for."""
-    schema = StructType()
-    if columns.tokens_column:
-        schema.add(columns.tokens_column, ArrayType(StringType()))
-    texts = () if columns.tokens_column else columns.text_column
-    for name in dict.fromkeys([columns.id_column or "id", *texts, *columns.keep_columns]):
-        schema.add(name, StringType())
-    return spark.createDataFrame([], schema)
-
-
-def _count_bad_rows(frame: DataFrame) -> list[str]:
-    # A pass of its own, since an accumulator would count twice on a retry.
-    with explain_read_errors():
-        count, example = frame.agg(F.count(PROBLEM), F.min(PROBLEM)).collect()[0]
-    return [f"Bad rows skipped: {count:,}. For example, {example}"] if count else []
+    cause = reason(error, source.options.items())
+    return f"--input: {Provenance.of(source).origin} can't be read: {cause}."
 
 
 def _filter(frame: DataFrame, condition: str | None) -> DataFrame:
     if not condition:
         return frame
     try:
-        return frame.where(condition)
+        filtered = frame.where(condition)
+        _ = filtered.schema  # Spark Connect looks at a query only when it must.
     except SPARK_ERRORS as error:
         raise UserError(
             f"--where: {reason(error)}. The input's columns are {listed(frame.columns)}."
         ) from None
+    return filtered
