@@ -1,6 +1,7 @@
 """The tokens that every system under comparison is given."""
 
 import re
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
@@ -60,7 +61,10 @@ def load_tokens(corpora: Path, name: str, work: Path) -> Tokens:
 
 def _read_text(path: Path) -> tuple[list[list[int]], np.ndarray]:
     table = pq.read_table(path)
-    texts = [re.findall("[a-z]{3,}", text.lower()) for text in table["text"].to_pylist()]
+    texts = [
+        list(map(sys.intern, re.findall("[a-z]{3,}", text.lower())))
+        for text in table["text"].to_pylist()
+    ]
     frequency = Counter(chain.from_iterable(map(set, texts)))
     kept = sorted(
         w
@@ -68,8 +72,9 @@ def _read_text(path: Path) -> tuple[list[list[int]], np.ndarray]:
         if MIN_DOCUMENTS <= n <= len(texts) / 2 and w not in ENGLISH_STOP_WORDS
     )
     ids = {word: index for index, word in enumerate(kept)}
-    labels = np.array([str(label) for label in table["label"].to_pylist()])
-    return [[ids[word] for word in text if word in ids] for text in texts], labels
+    labels = table["label"].to_pylist() if "label" in table.column_names else [""] * len(texts)
+    documents = [[ids[word] for word in text if word in ids] for text in texts]
+    return documents, np.array(list(map(str, labels)))
 
 
 def _read_uci(folder: Path) -> tuple[list[list[int]], np.ndarray]:

@@ -10,6 +10,7 @@ from pyspark.ml.param import Param, Params, TypeConverters
 
 from lda_spark.errors import UserError
 from lda_spark.settings.training import USUAL_ALPHA, ModelSettings, RunSettings, SamplerSettings
+from lda_spark.training.lengths import LONGEST
 
 _WITHOUT_EFFECT = (
     "optimizer",
@@ -109,16 +110,17 @@ def translate(params: LDAParams) -> Translation:
         raise UserError(named) from None
 
 
-def _sweeps(params: LDAParams, remarks: list[str]) -> int:
+def _sweeps(params: LDAParams, remarks: list[str]) -> int | None:
     if (exactly := params.getIterations()) is not None:
         return exactly
-    wanted, enough = params.getMaxIter(), SamplerSettings().iterations
-    if wanted < enough and params.isSet("maxIter"):
+    if (wanted := params.getMaxIter()) >= LONGEST:
+        return wanted
+    if params.isSet("maxIter"):
         remarks.append(
-            f"maxIter={wanted} would be too few sweeps, so {enough} are run. "
+            f"maxIter={wanted} may be too few sweeps, so their number suits the corpus. "
             "Set iterations for an exact number."
         )
-    return max(wanted, enough)
+    return None
 
 
 def _prior(params: LDAParams, name: str, remarks: list[str]) -> list[float] | None:

@@ -1,13 +1,15 @@
 """Running the training loop on a corpus: on threads if it is small, else as Spark jobs."""
 
 import logging
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import padded
 from lda_spark.corpus.prepare import Corpus
+from lda_spark.engines.embedded.batches import ThreadBatches
 from lda_spark.machine import cores, memory_bytes
 from lda_spark.protocols.engine import Resources
 from lda_spark.protocols.shards import Shards
@@ -16,10 +18,11 @@ from lda_spark.settings.training import RunSettings
 from lda_spark.store.digests import digest
 from lda_spark.store.output import Output
 from lda_spark.store.snapshots import Snapshots
-from lda_spark.training.loop import Fit, fit
+from lda_spark.training.loop import Fit
 from lda_spark.training.memory import MemoryNeeds, estimate_memory, require_memory
-from lda_spark.training.plan import Plan
+from lda_spark.training.plan import CorpusSize, Plan
 from lda_spark.training.progress import progress
+from lda_spark.training.stages import fit_in_stages, sample_sizes, thinned, without_thin_stages
 from lda_spark.training.threads import ThreadShards
 from lda_spark.version import __version__
 
@@ -47,15 +50,19 @@ class Layout:
 
 def lay_out(corpus: Corpus, plan: Plan, run: RunSettings) -> Layout:
     """Refuses what can't fit in memory."""
+    partitions = _partitions(corpus, plan, run)
+    needs = estimate_memory(corpus.word_counts, corpus.size, plan, partitions or 1)
+    _require_room(corpus.engine.resources, needs, partitions)
+    return Layout(partitions, needs)
+
+
+def _partitions(corpus: Corpus, plan: Plan, run: RunSettings) -> int | None:
     resources, tokens = corpus.engine.resources, corpus.size.tokens
     is_small = 4 * tokens <= MAX_BYTES_ON_THREADS["local" if resources.is_local else "cluster"]
-    partitions: int | None = run.partitions or padded(-(-tokens // SHARD_TOKENS), resources.slots)
     is_on_threads = not resources.has_executors or (is_small and (run.partitions or 1) == 1)
     if is_on_threads or plan.kernel == "exact":
-        partitions = None
-    needs = estimate_memory(corpus.word_counts, corpus.size, plan, partitions or 1)
-    _require_room(resources, needs, partitions)
-    return Layout(partitions, needs)
+        return None
+    return run.partitions or padded(-(-tokens // SHARD_TOKENS), resources.slots)
 
 
 def _require_room(resources: Resources, needs: MemoryNeeds, partitions: int | None) -> None:
@@ -85,20 +92,42 @@ def fit_corpus(
     if output:
         key = digest(__version__, corpus.fingerprint, corpus.vocabulary.words, astuple(plan))
         snapshots = Snapshots(output.snapshot_folder(key), run.snapshot_seconds)
+    # What can't fit in memory is refused before the first stage, and not after it.
     partitions, size = lay_out(corpus, plan, run).partitions, corpus.size
     log.info(
         "Sampling %s tokens of %s words in %s documents, %s.",
         *(f"{number:,}" for number in (size.tokens, size.words, size.documents)),
         f"in {partitions} Spark tasks" if partitions else "in this process",
     )
-    with (
-        open_shards(corpus, plan, partitions) as shards,
-        progress(plan.schedule.iterations) as report,
-    ):
+    if partitions is None:  # Every stage then takes its documents from this process's memory.
+        corpus = replace(corpus, training=ThreadBatches.of(corpus.training.collect().copy))
+    samples = _samples(corpus, plan)
+    plan = without_thin_stages(plan, np.array([each.size.tokens for each in samples.values()]))
+
+    def open_stage(thinning: int) -> Shards:
+        sample, given = samples[thinning], run.partitions and -(-run.partitions // thinning)
+        own = run.replace(partitions=given)
+        return open_shards(sample, plan, partitions and _partitions(sample, plan, own))
+
+    with progress(plan.stages) as report:
         phases.end("preparing")
-        fitted = fit(shards, plan, snapshots, report)
+        fitted = fit_in_stages(open_stage, plan, snapshots, report)
         phases.end("sampling")
     return fitted
+
+
+def _samples(corpus: Corpus, plan: Plan) -> dict[int, Corpus]:
+    """Each stage's documents, by its thinning."""
+    samples = {}
+    if plan.later:
+        none = np.zeros((len(plan.stages), 2), np.int64)
+        sizes = corpus.training.map(partial(sample_sizes, plan.stages, plan.seed))
+        for stage, size in zip(plan.stages[:-1], sizes.reduce(np.add, none).tolist(), strict=False):
+            bags = corpus.training.map(partial(thinned, stage.thinning, plan.seed))
+            samples[stage.thinning] = replace(
+                corpus, training=bags, size=CorpusSize(*size, words=corpus.size.words)
+            )
+    return samples | {1: corpus}
 
 
 def open_shards(corpus: Corpus, plan: Plan, partitions: int | None) -> Shards:

@@ -75,7 +75,7 @@ class _Work(NamedTuple):
     dense_repeats: Array
 
 
-def infer_weights(bags: Bags, phi: Phi) -> Array:
+def infer_weights(bags: Bags, phi: Phi, steps: int = _MAX_STEPS) -> Array:
     """float32 [documents, topics]. A document without words gets the prior's mean."""
     pairs, repeats = np.unique(owners_of(bags.offsets) << 32 | bags.words, return_counts=True)
     offsets = np.searchsorted(pairs, np.arange(len(bags) + 1) << 32)
@@ -85,7 +85,7 @@ def infer_weights(bags: Bags, phi: Phi) -> Array:
     per_topic = (aligned_zeros(width, np.float32) for _ in range(2))
     per_word = (np.empty(longest + _GROUP, kind) for kind in (np.int64, np.float32))
     work = _Work(*per_topic, *per_word)
-    _infer(offsets, pairs.astype(np.uint32), repeats.astype(np.float32), phi, weights, work)
+    _infer(offsets, pairs.astype(np.uint32), repeats.astype(np.float32), phi, weights, work, steps)
     return weights.reshape(len(bags), width)[:, : phi.topics]
 
 
@@ -114,7 +114,7 @@ def _probabilities(offsets: Array, words: Array, phi: Phi, theta: Array, found: 
 
 @kernel
 def _infer(
-    offsets: Array, words: Array, repeats: Array, phi: Phi, theta: Array, work: _Work
+    offsets: Array, words: Array, repeats: Array, phi: Phi, theta: Array, work: _Work, steps: int
 ) -> None:
     """Reorders each document's `words` and `repeats`."""
     guess, pull, dense_starts, dense_repeats = work
@@ -139,7 +139,7 @@ def _infer(
             store(guess, k, even)
             store(theta, row + k, even)
             store(pull, k, splat(0))
-        for _ in range(_MAX_STEPS):
+        for _ in range(steps):
             floor = _dot(guess, 0, phi.base, 0, width)
             ratios = _pull_by_dense(phi.dense, dense_words, floor, work)
             for i in range(first, sparse_end):

@@ -38,8 +38,9 @@ def parse_beta(value: object) -> object:
 
 
 class SamplerSettings(Settings):
-    iterations: int = Field(default=300, ge=1, le=1_000_000)
-    """Sweeps over the corpus."""
+    iterations: int | None = Field(default=None, ge=1, le=1_000_000)
+    """Run this many sweeps over all the documents. By default the number suits the corpus, and a
+    large one has most of its sweeps on a sample."""
 
     seed: Seed = 1
     """The same documents, settings and seed give the same model."""

@@ -44,8 +44,8 @@ class UpdateSettings(Settings):
     new_topics: int = Field(default=0, ge=0, lt=MAX_TOPICS)
     """Add this many topics, for themes that the model lacks."""
 
-    iterations: int = Field(default=200, ge=1, le=1_000_000)
-    """Sweeps over the new documents."""
+    iterations: int | None = Field(default=None, ge=1, le=1_000_000)
+    """Run this many sweeps over all the new documents. By default the number suits the batch."""
 
     @field_validator("half_life", mode="before")
     @classmethod

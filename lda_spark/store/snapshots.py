@@ -15,7 +15,7 @@ from lda_spark.sampling.counts import Counts, PackedCounts
 from lda_spark.store.arrays import from_bytes, to_bytes
 from lda_spark.store.locations import Location
 
-_STATE, _ASSIGNMENTS = "state.npz", "assignments"
+_STATE, _ASSIGNMENTS, _RESULT = "state.npz", "assignments", "result.npz"
 _LEAST_SECONDS = 60
 _RUN_TO_COST = 25
 
@@ -74,8 +74,26 @@ class Snapshots:
     def __iter__(self) -> Iterator[Snapshot]:
         """The newest first, without those whose writer was killed before it came to the state."""
         for name in reversed(self._folder.children()):
-            if (self._folder / name / _STATE).exists():
+            if name != _RESULT and (self._folder / name / _STATE).exists():
                 yield Snapshot(self._folder / name)
+
+    def of_stage(self, number: int) -> Snapshots:
+        return Snapshots(self._folder / f"stage-{number}", self._seconds)
+
+    def save_result(self, state: RunState) -> None:
+        """The end of a stage, which the next one needs no assignments of."""
+        try:
+            (self._folder / _RESULT).write(state.to_bytes())
+        except OSError as error:
+            log.warning("The run goes on without this snapshot: %s", error)
+
+    def result(self) -> RunState | None:
+        file = self._folder / _RESULT
+        try:
+            return RunState.from_bytes(file.read()) if file.exists() else None
+        except Exception as error:  # Damage takes many forms, and none need cost more than time.
+            log.warning("%s can't be resumed (%s).", file, type(error).__name__)
+            return None
 
     def save_if_due(self, state: RunState, save_assignments: Callable[[Location], None]) -> None:
         """A snapshot that can't be written is no reason to stop."""
@@ -94,7 +112,7 @@ class Snapshots:
         self._due = now + (spacing if self._seconds is None else self._seconds)
 
     def _save(self, state: RunState, save_assignments: Callable[[Location], None]) -> None:
-        earlier = self._folder.children()
+        earlier = [name for name in self._folder.children() if name != _RESULT]
         snapshot = Snapshot(self._folder / f"{state.iteration:07d}-{uuid.uuid4().hex[:8]}")
         try:
             save_assignments(snapshot.assignments)

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import methodcaller
 
 import numpy as np
@@ -15,10 +16,12 @@ from lda_spark.model.histograms import DocumentCounts
 from lda_spark.model.priors import learn_alpha, learn_beta
 from lda_spark.model.topics import Topics
 from lda_spark.protocols.shards import Shards, ShardsLostError
+from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
 from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
+from lda_spark.training.fold_in import folded_in
 from lda_spark.training.merging import merge_labels
 from lda_spark.training.momentum import extrapolated
 from lda_spark.training.plan import Plan
@@ -26,7 +29,7 @@ from lda_spark.training.scores import SCORES, score
 
 HISTORY_SCHEMA = pa.schema(
     {"iteration": pa.int32(), "topics": pa.int32()}
-    | dict.fromkeys(("seconds", "moved", "alpha_sum", "beta", *SCORES), pa.float64())
+    | dict.fromkeys(("sampled", "seconds", "moved", "alpha_sum", "beta", *SCORES), pa.float64())
 )
 _MAX_FRUITLESS_RECOVERIES = 3
 
@@ -40,6 +43,13 @@ class Fit:
     topics: Topics
     history: pa.Table
 
+    @staticmethod
+    def of(state: RunState) -> Fit:
+        assert state.summed is not None
+        averaged = state.summed._replace(values=state.summed.values / state.samples)
+        history = pa.Table.from_pylist(state.history, HISTORY_SCHEMA)
+        return Fit(Topics(averaged, state.alpha, state.beta), history)
+
 
 def fit(
     shards: Shards,
@@ -47,16 +57,19 @@ def fit(
     snapshots: Snapshots | None = None,
     on_iteration: Callable[[int], None] = lambda iteration: None,
 ) -> Fit:
+    """Run one stage, `plan.schedule`."""
     furthest = failures = 0
     while True:
         try:
             chain = Chain(shards, plan, snapshots)
-            while chain.state.iteration < plan.schedule.iterations:
+            while not chain.is_finished:
                 chain.advance()
                 on_iteration(chain.state.iteration)
                 if chain.state.iteration > furthest:
                     furthest, failures = chain.state.iteration, 0
-            return chain.result()
+            if snapshots and plan.later:
+                snapshots.save_result(chain.state)
+            return Fit.of(chain.state)
         except ShardsLostError as error:
             failures += 1
             if failures > _MAX_FRUITLESS_RECOVERIES:
@@ -65,7 +78,7 @@ def fit(
 
 
 class Chain:
-    """A run from its last snapshot, or else from its start."""
+    """A stage from its last snapshot, or else from its start."""
 
     def __init__(self, shards: Shards, plan: Plan, snapshots: Snapshots | None = None) -> None:
         self._shards, self._plan, self._snapshots = shards, plan, snapshots
@@ -73,11 +86,14 @@ class Chain:
             spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
             spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
             self.state = RunState(np.append(plan.alpha, spare), plan.beta)
-            draw = methodcaller(
-                "first_assignments", self._topics, plan.seed, plan.schedule.start_piece
-            )
-            self.word_topic = shards.start(self._topics, draw)
+            self.word_topic = shards.start(self._topics, self._first_draw())
         self._tokens = int(self.word_topic.values.sum())
+
+    def _first_draw(self) -> Callable[[Block], Array]:
+        plan = self._plan
+        if plan.start is not None:
+            return partial(folded_in, plan.start, plan.seed)
+        return methodcaller("first_assignments", self._topics, plan.seed, plan.schedule.start_piece)
 
     def _resume(self, snapshot: Snapshot) -> bool:
         try:
@@ -94,6 +110,10 @@ class Chain:
     @property
     def _topics(self) -> int:
         return len(self.state.alpha)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state.iteration >= self._plan.schedule.iterations
 
     def advance(self) -> None:
         started = time.perf_counter()
@@ -121,17 +141,10 @@ class Chain:
             (score(self._shards, plan, state, self.word_topic) if is_scored else {})
             | {"iteration": state.iteration, "topics": self._topics, "moved": moved / self._tokens}
             | {"alpha_sum": math.fsum(conditional.alpha), "beta": conditional.beta}
-            | {"seconds": time.perf_counter() - started}
+            | {"sampled": 1 / schedule.thinning, "seconds": time.perf_counter() - started}
         )
-        if self._snapshots and state.iteration < schedule.iterations:
+        if self._snapshots and not self.is_finished:
             self._snapshots.save_if_due(state, self._shards.save)
-
-    def result(self) -> Fit:
-        state = self.state
-        assert state.summed is not None
-        averaged = state.summed._replace(values=state.summed.values / state.samples)
-        history = pa.Table.from_pylist(state.history, HISTORY_SCHEMA)
-        return Fit(Topics(averaged, state.alpha, state.beta), history)
 
     def _conditional(self) -> Conditional:
         state, counts = self.state, self.word_topic

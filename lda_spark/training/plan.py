@@ -1,12 +1,14 @@
 """Everything that decides a run's result, given the corpus. No choice here sees the machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lda_spark.arrays.layout import Array
+from lda_spark.model.topics import Topics
 from lda_spark.sampling.counts import Counts
 from lda_spark.settings.training import USUAL_ALPHA, Alpha, ModelSettings, SamplerSettings
+from lda_spark.training.lengths import burn_in, growth_schedule, thinnings
 from lda_spark.training.schedule import SHORT_DOCUMENT, Schedule, default_schedule, with_background
 
 MAX_DENSE_TOPICS = 400
@@ -33,6 +35,13 @@ class Plan:
     kernel: str
     seed: int
     schedule: Schedule
+    """Of the first stage, which finds the topics."""
+
+    later: tuple[Schedule, ...] = ()
+    """The stages that carry the topics to ever larger samples. The last has every document."""
+
+    start: Topics | None = None
+    """The topics that the first assignments are drawn from, if not at random."""
 
     prior: Counts | None = None
     """Float counts that are added to the corpus's own while sampling: old topics, seed words."""
@@ -44,14 +53,22 @@ class Plan:
     def topics(self) -> int:
         return len(self.alpha)
 
+    @property
+    def stages(self) -> tuple[Schedule, ...]:
+        return (self.schedule, *self.later)
+
 
 def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) -> Plan:
     topics, given = model.topics, chosen_alpha(model, size)
     rules = {"auto": USUAL_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
     alpha = np.full(topics, rules[given] if isinstance(given, str) else given, np.float64)
     beta = _FIRST_BETA if model.beta == "auto" else model.beta
+    kernel = _choose_kernel(sampler.sampler, topics, size)
+    is_staged = sampler.iterations is None and kernel != "exact"
+    first, *later = thinnings(topics, size.documents, size.tokens) if is_staged else [1]
+    iterations = sampler.iterations or burn_in(size.tokens // first)
     schedule = default_schedule(
-        sampler.iterations, alpha, beta, size.documents, size.tokens, size.words
+        iterations, alpha, beta, size.documents // first, size.tokens // first, size.words
     )
     if given == "auto":
         schedule = with_background(schedule, size.tokens / size.documents)
@@ -60,9 +77,10 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
         beta=beta,
         learn_alpha=given == "auto",
         learn_beta=model.beta == "auto",
-        kernel=_choose_kernel(sampler.sampler, topics, size),
+        kernel=kernel,
         seed=sampler.seed,
-        schedule=schedule,
+        schedule=replace(schedule, thinning=first),
+        later=tuple(growth_schedule(each, topics, size.tokens, size.words, beta) for each in later),
     )
 
 

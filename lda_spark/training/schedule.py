@@ -19,6 +19,9 @@ class Schedule:
 
     iterations: int
 
+    thinning: int = 1
+    """The sweeps are over one in so many documents."""
+
     start_piece: int = 0
     """So many of a document's tokens start in one topic. With 0 each word starts on its own."""
 
@@ -78,6 +81,11 @@ def with_background(schedule: Schedule, length: float) -> Schedule:
     Only for an alpha that is learned, which afterwards keeps or drops it as the corpus suggests.
     """
     return replace(schedule, background=max(0, length - SHORT_DOCUMENT) / 4 / schedule.alpha_heat)
+
+
+def with_hot_beta(schedule: Schedule, planned_for: float, beta: float) -> Schedule:
+    """Rising from another beta to the same hot one."""
+    return replace(schedule, beta_heat=max(1.0, schedule.beta_heat * planned_for / beta))
 
 
 def default_schedule(

@@ -38,15 +38,17 @@ def score(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -> di
 
 
 def late_gain(history: pa.Table, tokens: int) -> float | None:
-    """The log-likelihood per token that the last third of a run gained, if it is scored twice."""
+    """The log-likelihood per token that the last third of a stage gained, if it is scored twice."""
     start = len(history) * (1 - _LAST_PART)
     late = history.slice(max(0, math.floor(start) - 1))["log_likelihood"].drop_null().to_pylist()
     return (late[-1] - late[0]) / tokens if len(late) > 1 else None
 
 
 def is_still_improving(history: pa.Table, tokens: int) -> bool:
-    gain = late_gain(history, tokens)
-    return gain is None or gain > _CLEAR_GAIN_PER_TOKEN + _NOISE / math.sqrt(tokens)
+    """Of the first stage, since that is where the topics form."""
+    sampled = history["sampled"].to_numpy()
+    gain = late_gain(history.filter(sampled == sampled[0]), tokens)
+    return gain is None or gain > _CLEAR_GAIN_PER_TOKEN + _NOISE / math.sqrt(tokens * sampled[0])
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from lda_spark.sampling.counts import Counts, weighted_sum
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.settings.updating import HalfLife
 from lda_spark.training.plan import CorpusSize, Plan, make_plan
-from lda_spark.training.schedule import Schedule
+from lda_spark.training.schedule import Schedule, with_hot_beta
 
 AUTO_HALF_LIFE = 5
 _MOST_LOST, _LEAST_KEPT = 4, 0.25
@@ -63,11 +63,12 @@ class Update:
         credits = np.minimum(weight * earlier / np.maximum(word_counts, 1), _MOST_CREDITED)
         return Update(faded, word_counts, credits)
 
-    def plan(self, iterations: int, seed: int, size: CorpusSize) -> Plan:
+    def plan(self, iterations: int | None, seed: int, size: CorpusSize) -> Plan:
         """The priors stay as they are: a batch alone would be a poor guide to them."""
         # The exact sampler's cost follows the whole model, however small the batch.
         sampler = SamplerSettings(iterations=iterations, seed=seed, sampler="fast")
         plan = make_plan(ModelSettings(topics=len(self.faded)), sampler, size)
+        iterations = iterations or plan.schedule.iterations * 2 // 3
         return replace(
             plan,
             alpha=self.faded.alpha,
@@ -77,12 +78,14 @@ class Update:
             # The old topics are the start, so a little heat is enough, and no spare topics.
             schedule=Schedule(
                 iterations,
+                plan.schedule.thinning,
                 merge_after=iterations * 3 // 20,
                 alpha_heat=4,
                 beta_heat=10,
                 cool_after=iterations * 9 // 20,
                 average_after=iterations // 2,
             ),
+            later=tuple(with_hot_beta(each, plan.beta, self.faded.beta) for each in plan.later),
             prior=self._guide(),
         )
 

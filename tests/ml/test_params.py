@@ -8,8 +8,6 @@ from lda_spark.ml import LDA
 from lda_spark.ml.params import translate
 from lda_spark.settings.training import ModelSettings, SamplerSettings
 
-ENOUGH = SamplerSettings().iterations
-
 
 @pytest.mark.parametrize("name", ["LDA", "LocalLDAModel", "DistributedLDAModel"])
 def test_every_public_name_of_mllib_is_here(name):
@@ -35,7 +33,7 @@ def test_the_defaults_are_those_of_train():
 @pytest.mark.parametrize(
     ("params", "sweeps", "is_remarked"),
     [
-        ({"maxIter": 20}, ENOUGH, True),
+        ({"maxIter": 20}, None, True),
         ({"maxIter": 5000}, 5000, False),
         ({"maxIter": 20, "iterations": 7}, 7, False),
     ],
