@@ -1,6 +1,6 @@
 """Point a small file at a model. --model accepts that file everywhere."""
 
-from lda_spark.cli.inputs import Values
+from lda_spark.cli.inputs import Values, share
 from lda_spark.settings.commands import EngineSettings, ModelPathSettings, PublishSettings
 lazy from lda_spark.workflows.publish import publish
 
@@ -9,5 +9,5 @@ REQUIRED = ("model", "to")
 
 
 def run(values: Values) -> None:
-    settings = PublishSettings.pick(values)
-    print(publish(values["model"], settings.to, settings.rollback, master=values.get("master")))
+    settings = PublishSettings.pick(values).model_dump() | share(values, (EngineSettings,))
+    print(publish(values["model"], **settings))

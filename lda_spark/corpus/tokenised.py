@@ -38,6 +38,14 @@ class Tokenised:
     rows_hash: RowsHash = field(default_factory=RowsHash)
     """Of those and the content."""
 
+    earlier_keys: Array | None = None
+    """From before `without_tokens`."""
+
+    @property
+    def whole_keys(self) -> Array:
+        """Keys that don't depend on what is taken for boilerplate."""
+        return self.bags.keys if self.earlier_keys is None else self.earlier_keys
+
     @staticmethod
     def of(batch: TokenBatch) -> Tokenised:
         hashes = word_hashes(batch.words)
@@ -47,7 +55,8 @@ class Tokenised:
     def without_tokens(self, is_lost: Array, why: Dropped) -> Tokenised:
         left = self.bags.keep_tokens(~is_lost)
         drops = {**self.drops, why: self.drops.get(why, 0) + int(is_lost.sum())}
-        return replace(self, bags=_keyed(self.word_hashes, left.offsets, left.words), drops=drops)
+        bags = _keyed(self.word_hashes, left.offsets, left.words)
+        return replace(self, bags=bags, drops=drops, earlier_keys=self.whole_keys)
 
     def known_to(self, vocabulary: Vocabulary) -> Bags:
         """With the vocabulary's ids, less the words that it lacks."""

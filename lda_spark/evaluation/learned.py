@@ -24,7 +24,7 @@ class Learned:
 
     @staticmethod
     def of(training: Bags, selection: Selection) -> Learned:
-        return Learned(_lowest(training.keys), {selection.seed: selection.holdout})
+        return Learned(lowest(training.keys, MAX_KEYS), {selection.seed: selection.holdout})
 
     @staticmethod
     def by(model: Model) -> Learned:
@@ -36,7 +36,7 @@ class Learned:
             seed: min(self.holdouts.get(seed, 1), other.holdouts.get(seed, 1))
             for seed in sorted(self.holdouts | other.holdouts)
         }
-        return Learned(_lowest(np.append(self.keys, other.keys)), holdouts)
+        return Learned(lowest(np.append(self.keys, other.keys), MAX_KEYS), holdouts)
 
     def recorded_in(self, model: Model) -> Model:
         tables = {**model.tables, _TABLE: pa.table({"key": self.keys.view(np.int64)})}
@@ -51,7 +51,7 @@ class Learned:
 
     def seen(self, bags: Bags) -> Array:
         """The documents that were certainly learned."""
-        return np.isin(bags.keys, self.keys)
+        return among(bags.keys, self.keys)
 
     def unseen(self, bags: Bags) -> Array:
         """The documents that were certainly not learned."""
@@ -59,6 +59,11 @@ class Learned:
         return np.all(held_out, axis=0) | (self.can_tell(bags) & ~self.seen(bags))
 
 
-def _lowest(keys: Array) -> Array:
-    keys = np.sort(keys)
-    return np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))[:MAX_KEYS]
+def among(keys: Array, rising: Array) -> Array:
+    return np.searchsorted(rising, keys, side="right") > np.searchsorted(rising, keys)
+
+
+def lowest(keys: Array, most: int) -> Array:
+    """Each once, rising."""
+    keys = np.sort(keys, kind="stable")  # It merges runs that are already sorted.
+    return np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))[:most]

@@ -39,6 +39,9 @@ class Manifest:
     """By phase."""
 
     created: str = ""
+    trained: str = ""
+    """When the training was made that its ledger starts with."""
+
     last_batch_id: str | None = None
     parent: str | None = None
     parent_path: str | None = None

@@ -14,7 +14,7 @@ from lda_spark.model.topics import Topics
 from lda_spark.sampling.inference import infer_weights, token_probabilities
 
 WEIGHTS_PER_BATCH = 4_000_000
-_STEPS_PER_NAT = 2**24
+STEPS_PER_NAT = 2**24
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class LogScore:
 
     @property
     def log_likelihood(self) -> float:
-        return self.steps / _STEPS_PER_NAT
+        return self.steps / STEPS_PER_NAT
 
     @property
     def perplexity(self) -> float | None:
@@ -56,9 +56,19 @@ def completion(bags: Bags, topics: Topics) -> LogScore:
 
 def completion_by_document(bags: Bags, topics: Topics) -> tuple[Array, Array]:
     """Each document's part of `completion`: its log-likelihood and its scored tokens."""
-    seen, scored = halves(bags)
-    steps = _steps(token_probabilities(scored, infer_weights(seen, topics.phi), topics.phi))
-    return run_sums(steps, scored.offsets) / _STEPS_PER_NAT, scored.lengths
+    steps, tokens = completion_steps(bags, topics)
+    return steps / STEPS_PER_NAT, tokens
+
+
+def completion_steps(bags: Bags, topics: Topics) -> tuple[Array, Array]:
+    """`completion_by_document` in integers."""
+    parts = [np.empty(0, np.int64)]
+    for seen, scored in map(halves, _parts(bags, topics)):
+        steps = _steps(token_probabilities(scored, infer_weights(seen, topics.phi), topics.phi))
+        parts.append(run_sums(steps, scored.offsets))
+    sums = np.zeros(len(bags), np.int64)
+    sums[bags.lengths > 0] = np.concatenate(parts)
+    return sums, bags.lengths // 2
 
 
 def halves(bags: Bags) -> tuple[Bags, Bags]:
@@ -73,7 +83,7 @@ def halves(bags: Bags) -> tuple[Bags, Bags]:
 
 def _steps(probabilities: Array) -> Array:
     logs = portable_log(probabilities.astype(np.float64))
-    return np.rint(logs * _STEPS_PER_NAT).astype(np.int64)
+    return np.rint(logs * STEPS_PER_NAT).astype(np.int64)
 
 
 def _predict(seen: Bags, scored: Bags, topics: Topics) -> LogScore:

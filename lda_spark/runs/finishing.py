@@ -25,12 +25,14 @@ from lda_spark.model.topics import Topics
 from lda_spark.model.tree import TREE, grow_tree, joins_of, tree_table
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.scoring.doc_topics import score_documents
+from lda_spark.scoring.empty_days import COLUMNS_TABLE
 from lda_spark.scoring.staging import stage, survey
 from lda_spark.scoring.typical import with_typical_documents
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.store.model_folder import DOC_TOPICS
 from lda_spark.store.output import Output
 from lda_spark.training.scores import is_still_improving
+from lda_spark.updating.late_rows import recent_documents
 
 _TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC = 10_000, 20
 _TOPICS_NAMED = 10
@@ -73,6 +75,7 @@ def finish(
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
     tree = _tree(model, parent, topics, Bags.join(sums["tree"]))
     tables = {**model.tables, "topics": topics, TREE: tree}
+    tables |= {COLUMNS_TABLE: documents.carried.empty_table(), **recent_documents(reading, parent)}
     return learned.recorded_in(replace(model, tables=tables, manifest=manifest))
 
 

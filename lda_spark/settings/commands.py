@@ -54,7 +54,14 @@ class PublishSettings(Settings):
     """The pointer file."""
 
     rollback: bool = False
-    """Publish the model even though the pointer names a newer one."""
+    """Publish the model even though the pointer names a newer one, or one with batches that this
+    one lacks."""
+
+    require_gate: bool = False
+    """Refuse a model unless `evaluate --baseline` has passed it against the published one."""
+
+    force: bool = False
+    """Publish the model whatever its gate said, and whatever it replaces."""
 
 
 class NamesSettings(Settings):

@@ -21,13 +21,31 @@ MAX_CANDIDATES = 1000
 class BaselinePathSettings(Settings):
     baseline: Annotated[Path | None, Field(repr=False)] = None
     """Compare with this model or pointer, on the documents that neither has learned and the words
-    that both know. Exit with status 3 if --model is worse by more than --margin."""
+    that both know. Exit with status 3 if a check of the gate fails."""
+
+
+class GateSettings(Settings):
+    """The limit of each check that --baseline makes."""
+
+    margin: float = Field(default=0.05, ge=0)
+    """The fraction by which the perplexity may exceed the baseline's, beyond what chance explains
+    on so many documents."""
+
+    max_topic_change: float = Field(default=0.5, ge=0, le=1)
+    """How far an update may change a topic's top words: 1 less its similarity to the baseline's.
+    1 allows any change."""
+
+    max_share_gain: float = Field(default=0.2, ge=0, le=1)
+    """The share of the whole model that one of the baseline's topics may gain in an update."""
+
+    max_lost_text: float = Field(default=0.3, ge=0, le=1)
+    """Of the rows that usually have words, the fraction that may lack them."""
+
+    max_unknown_words: float = Field(default=0.5, ge=0, le=1)
+    """Of the tokens that the baseline usually knows, the fraction that may be new to it."""
 
 
 class EvaluationSettings(Settings):
-    margin: float = Field(default=0.05, ge=0)
-    """The fraction by which the perplexity may exceed the baseline's."""
-
     unseen_only: bool = False
     """Score only the documents that the model is known not to have learned."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from lda_spark.credentials import without_credentials
 from lda_spark.settings.base import Settings
 from lda_spark.settings.commands import EngineSettings
-from lda_spark.settings.evaluation import EvaluationSettings, SelectionSettings
+from lda_spark.settings.evaluation import EvaluationSettings, GateSettings, SelectionSettings
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.settings.output import (
     DocTopicsSettings,
@@ -60,12 +60,18 @@ UPDATE_RESULT: Groups = (
 UPDATE: Groups = (OutputSettings, *UPDATE_RESULT, MetricsSettings, RunSettings, EngineSettings)
 
 INFER_RESULT: Groups = (ColumnSettings, DocTopicsSettings)
-INFER: Groups = (OutputSettings, *INFER_RESULT, EngineSettings)
+INFER: Groups = (OutputSettings, *INFER_RESULT, MetricsSettings, EngineSettings)
 
 GENERATE_RESULT: Groups = (GenerateSettings, ModelFolderSettings)
 GENERATE: Groups = (OutputSettings, *GENERATE_RESULT, EngineSettings)
 
-EVALUATE: Groups = (ColumnSettings, EvaluationSettings, MetricsSettings, EngineSettings)
+EVALUATE: Groups = (
+    ColumnSettings,
+    EvaluationSettings,
+    GateSettings,
+    MetricsSettings,
+    EngineSettings,
+)
 
 SELECT_RESULT: Groups = (SelectionSettings, SamplerSettings, ColumnSettings, TextSettings)
 SELECT: Groups = (OutputSettings, *SELECT_RESULT, MetricsSettings, RunSettings, EngineSettings)

@@ -1,6 +1,7 @@
 """A model as the tables and manifest of its folder, and back."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow.compute as pc
@@ -18,23 +19,36 @@ from lda_spark.text.recipe import TextRecipe
 DOC_TOPICS = "doc_topics"
 _OWN_TABLES = ("topic_words", "vocabulary", "filtered_words", "waiting_words", DOC_TOPICS)
 
+_FOLDERS: WeakKeyDictionary[Model, tuple[str, str]] = WeakKeyDictionary()
+
+
+def folder_of(model: Model) -> tuple[str, str] | None:
+    """The URI and the run of the folder that this very object was last read from or written to.
+
+    With it a gate on a model in memory still keeps its folder from being published.
+    """
+    return _FOLDERS.get(model)
+
 
 def write_model(model: Model, output: Output) -> Finished:
     """Commit the model, with any doc_topics table that is already staged."""
-    model = replace(model, vocabulary=model.vocabulary.without_rare_words())
-    for name in model.table_names:
-        output.write_table(name, model.table(name))
+    stored = replace(model, vocabulary=model.vocabulary.without_rare_words())
+    for name in stored.table_names:
+        output.write_table(name, stored.table(name))
     entries = {"names": dict(model.names), "text_recipe": model.vocabulary.recipe.to_json()}
     finished = output.commit(model.manifest.fingerprint, model.facts | entries)
     start_names(finished)
+    _FOLDERS[model] = finished.location.uri, finished.manifest["run"]
     return finished
 
 
 def read_model(folder: Finished) -> Model:
     try:
-        return _model_of(folder)
+        model = _model_of(folder)
     except (LookupError, TypeError, ValueError) as error:
         raise folder.damaged(f"it lacks a model's entries or columns ({error!r})") from None
+    _FOLDERS[model] = folder.location.uri, folder.manifest["run"]
+    return model
 
 
 def _model_of(folder: Finished) -> Model:

@@ -214,7 +214,8 @@ class Output:
         if self.location.exists() and not self.location.is_folder():
             raise UserError(f"--output: {self.location} is a file. Name a folder.")
         names = {name for name in self.location.children() if not name.startswith(".")}
-        beside = names & {self._manifest_file.name, aside(self._manifest_file).name, "names.json"}
+        manifests = self._manifest_file.name, aside(self._manifest_file).name
+        beside = names & {*manifests, "names.json", "gate.json"}
         is_ours = all(map(self._holds_only_parts, names - beside - {_WORK}))
         parts = self._part_files() if is_ours else []
         if not is_ours or (beside and not parts) or self._is_of_another_kind():

@@ -15,7 +15,7 @@ _TOPICS_LISTED = 10
 
 def with_names_and_changes(model: Model) -> tuple[Model, list[str]]:
     """The model with `name` and the flags of its changes in `topics`, and warnings of them."""
-    changes = model.tables.get("topic_changes", CHANGES_SCHEMA.empty_table()).to_pylist()
+    changes = _changes(model)
     statuses = {row["topic"]: row["status"] for row in changes}
     topics = model.tables["topics"]
     flags = [
@@ -30,6 +30,14 @@ def with_names_and_changes(model: Model) -> tuple[Model, list[str]]:
         names = pa.array(map(model.names.get, range(len(topics))), pa.string())
         topics = topics.add_column(1, "name", names)
     return replace(model, tables={**model.tables, "topics": topics}), list(_warnings(changes))
+
+
+def change_warnings(model: Model) -> list[str]:
+    return list(_warnings(_changes(model)))
+
+
+def _changes(model: Model) -> Any:
+    return model.tables.get("topic_changes", CHANGES_SCHEMA.empty_table()).to_pylist()
 
 
 def _warnings(changes: list[dict[str, Any]]) -> Iterator[str]:

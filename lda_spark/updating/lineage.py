@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pyarrow as pa
 
 from lda_spark.errors import UserError
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 
 LEDGER_SCHEMA = pa.schema(
@@ -16,6 +17,8 @@ LEDGER_SCHEMA = pa.schema(
         "tokens": pa.int64(),
         "decay": pa.float64(),
         "model_id": pa.string(),
+        "rows": pa.int64(),
+        "empty_rows": pa.int64(),
     }
 )
 
@@ -34,6 +37,9 @@ class Batch:
     model_id: str
     """The model that it gave."""
 
+    rows: int | None = None
+    empty_rows: int | None = None
+
 
 @dataclass(frozen=True)
 class Ledger:
@@ -42,11 +48,27 @@ class Ledger:
     @staticmethod
     def of(model: Model) -> Ledger:
         if "ledger" in model.tables:
-            return Ledger(tuple(Batch(**row) for row in model.tables["ledger"].to_pylist()))
-        documents = model.manifest.documents.get("used", 0)
-        fingerprint = model.manifest.content_fingerprint
-        tokens = int(model.topics.totals.sum())
-        return Ledger((Batch(None, fingerprint, documents, tokens, None, model.model_id),))
+            *earlier, last = Ledger.from_table(model.tables["ledger"]).batches
+        else:
+            documents = model.manifest.documents.get("used", 0)
+            fingerprint = model.manifest.content_fingerprint
+            tokens = int(model.topics.totals.sum())
+            earlier, last = [], Batch(None, fingerprint, documents, tokens, None, model.model_id)
+        if last.rows is None and last.fingerprint == model.manifest.content_fingerprint:
+            counts = model.manifest.documents
+            last = replace(last, rows=counts.get("read"), empty_rows=counts.get("empty"))
+        return Ledger((*earlier, last))
+
+    @staticmethod
+    def from_table(table: pa.Table) -> Ledger:
+        return Ledger(tuple(Batch(**row) for row in table.to_pylist()))
+
+    @property
+    def share_with_words(self) -> float:
+        """Of the rows of all batches."""
+        rows = sum(batch.rows or 0 for batch in self.batches)
+        empty = sum(batch.empty_rows or 0 for batch in self.batches)
+        return 1 - empty / rows if empty < rows else 1
 
     @property
     def documents(self) -> int:
@@ -58,8 +80,7 @@ class Ledger:
             if batch_id and batch.batch_id == batch_id and batch.fingerprint != fingerprint:
                 raise UserError(
                     f"--batch-id: the model has already learned a batch {batch_id!r}, of other "
-                    "documents. Give only the further documents, under another id, or update a "
-                    "model from before that batch."
+                    "documents. Give it another id: its rows that were learned are left out."
                 )
         return any(batch.fingerprint == fingerprint for batch in self.batches)
 
@@ -67,12 +88,38 @@ class Ledger:
         return pa.Table.from_pylist(list(map(asdict, (*self.batches, batch))), LEDGER_SCHEMA)
 
 
+def training_time(manifest: Manifest, ledger: Ledger) -> str:
+    """When its ledger began. Format 1 shows that only until the first update."""
+    return manifest.trained or manifest.created * (len(ledger.batches) == 1)
+
+
+def is_update_of(model: Model, earlier: Model) -> bool:
+    """Whether updates alone lead from the earlier model to this one, so that topics keep ids."""
+    own, theirs = ([batch.model_id for batch in Ledger.of(m).batches] for m in (model, earlier))
+    steps = model.manifest.generation - earlier.manifest.generation
+    return own[: len(theirs)] == theirs and 0 < steps <= len(own) - len(theirs)
+
+
+def dropped_batches(
+    manifest: Manifest, ledger: Ledger, old_manifest: Manifest, old_ledger: Ledger
+) -> list[Batch]:
+    """Those of the old model that the new one lacks. A later training chooses its own documents."""
+    is_later = training_time(manifest, ledger) > training_time(old_manifest, old_ledger)
+    starts = [[batch.model_id for batch in each.batches[:1]] for each in (ledger, old_ledger)]
+    if is_later and (len(ledger.batches) == 1 or starts[0] != starts[1]):
+        return []
+    learned = {batch.fingerprint for batch in ledger.batches}
+    return [batch for batch in old_ledger.batches if batch.fingerprint not in learned]
+
+
 def with_descent(model: Model, parent: Model | None) -> Model:
     """With the manifest's entries by which `publish` tells an older model from a newer."""
     ids = (batch.batch_id for batch in reversed(Ledger.of(model).batches))
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
     manifest = replace(
         model.manifest,
-        created=datetime.now(UTC).isoformat(timespec="microseconds"),
+        created=now,
+        trained=model.manifest.trained or now * (len(Ledger.of(model).batches) == 1),
         last_batch_id=next(filter(None, ids), None),
         parent=None,
         family=model.model_id,

@@ -6,9 +6,12 @@ from typing import Any
 from lda_spark.corpus.fingerprints import RowsHash
 from lda_spark.engines.choice import is_spark_frame
 from lda_spark.model.intervals import CAVEAT
+from lda_spark.model.model import Model
 from lda_spark.runs.job import Job, ModelOrPath
+from lda_spark.runs.metrics import clear_metrics, save_metrics
 from lda_spark.scoring.doc_topics import score_documents
-from lda_spark.scoring.staging import stage
+from lda_spark.scoring.empty_days import typed_like_training
+from lda_spark.scoring.staging import Survey, stage, survey
 from lda_spark.settings.groups import INFER, INFER_RESULT, request_of
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import DocTopicsSettings
@@ -29,6 +32,7 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
     `lda-spark infer`, such as `top_topics=3`.
     """
     with Job(settings, documents) as job:
+        clear_metrics(job)
         loaded, selected = job.model(model), job.documents()
         request = request_of(INFER_RESULT, settings) | {
             "model": loaded.model_id,
@@ -41,18 +45,20 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
             log.info(CAVEAT)
         with job.output_folder(KIND, request) as output:
             if output is None:
-                return job.engines.like(job.given, score_documents(selected, loaded, wanted))
+                rows = score_documents(selected, loaded, wanted)
+                if settings.get("metrics_output"):
+                    save_metrics(job, _facts(loaded, survey(rows)))
+                return job.engines.like(job.given, rows)
             read = selected.batches().map(RowsHash.of).reduce(RowsHash.__add__, RowsHash())
+            selected = selected if read.rows else typed_like_training(selected, loaded)
             finished = output.already_done(str(read))
             if finished is None:
                 written = stage(
                     score_documents(selected, loaded, wanted), output.staged(""), read.rows
                 )
-                counts = {"read": written.rows, "empty": written.empty}
-                finished = output.commit(
-                    str(read), {"model_id": loaded.model_id, "documents": counts}
-                )
+                finished = output.commit(str(read), _facts(loaded, written))
         counts = finished.manifest["documents"]
+        save_metrics(job, {"model_id": loaded.model_id, "documents": counts})
         for note in selected.notes:
             log.info("%s", note)
         log.info(
@@ -65,3 +71,7 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
             return job.engines.saved_for_caller(finished.table_files(""))
         # The saved rows may be in another order than the caller's.
         return job.engines.like(documents, score_documents(selected, loaded, wanted))
+
+
+def _facts(model: Model, scored: Survey) -> dict[str, Any]:
+    return {"model_id": model.model_id, "documents": {"read": scored.rows, "empty": scored.empty}}

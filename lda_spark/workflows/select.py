@@ -22,7 +22,7 @@ from lda_spark.model.topics import Topics
 from lda_spark.report.curve import curve_page
 from lda_spark.runs.fitting import fit_corpus, lay_out
 from lda_spark.runs.job import Job
-from lda_spark.runs.metrics import save_metrics
+from lda_spark.runs.metrics import clear_metrics, save_metrics
 from lda_spark.runs.word_lists import stop_words_of, without_values
 from lda_spark.settings.evaluation import SelectionSettings
 from lda_spark.settings.groups import SELECT, SELECT_RESULT, request_of
@@ -48,6 +48,7 @@ def select(documents: Any, **settings: Any) -> dict[str, Any]:
     `scores` and `folds` and the page `curve.html` are written there.
     """
     with Job(settings, documents) as job:
+        clear_metrics(job)
         result = _select(job, without_values(settings))
         save_metrics(job, result)
     return result

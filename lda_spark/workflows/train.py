@@ -8,7 +8,7 @@ from lda_spark.errors import UserError
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job
-from lda_spark.runs.metrics import model_metrics, save_metrics
+from lda_spark.runs.metrics import clear_metrics, model_metrics, save_metrics
 from lda_spark.runs.model_run import Parent, open_run
 from lda_spark.runs.word_lists import stop_words_of, without_values
 from lda_spark.settings.groups import TRAIN, TRAIN_RESULT, request_of
@@ -30,6 +30,7 @@ def train(documents: Any, **settings: Any) -> Model:
     also be a list, `seed_words` a dict of lists, and `align_to` a `Model`.
     """
     with Job(settings, documents) as job:
+        clear_metrics(job)
         model = _train(job, without_values(settings))
         save_metrics(job, model_metrics(model))
     return model
@@ -58,8 +59,9 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
                 model = aligned(model, parent.model)
             model = finish(model, reading, run.documents, run.doc_topics, run.output)
         sizes = corpus.size.documents, corpus.size.tokens
+        rows = reading.documents["read"], reading.documents["empty"]
         batch = Batch(
-            request["batch_id"], reading.content_fingerprint, *sizes, None, model.model_id
+            request["batch_id"], reading.content_fingerprint, *sizes, None, model.model_id, *rows
         )
         ledger = Ledger().table_with(batch)
         return run.save(replace(model, tables={**model.tables, "ledger": ledger}))

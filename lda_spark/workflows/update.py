@@ -14,10 +14,11 @@ from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job, ModelOrPath
-from lda_spark.runs.metrics import model_metrics, save_metrics
+from lda_spark.runs.metrics import clear_metrics, model_metrics, save_metrics
 from lda_spark.runs.model_run import ModelRun, Parent, open_run
 from lda_spark.runs.word_lists import without_values
 from lda_spark.scoring.doc_topics import require_same_form, score_documents
+from lda_spark.scoring.empty_days import typed_like_training
 from lda_spark.scoring.staging import stage
 from lda_spark.settings.groups import UPDATE, UPDATE_RESULT, request_of
 from lda_spark.settings.keywords import takes
@@ -29,17 +30,21 @@ from lda_spark.training.seeding import Seeds
 from lda_spark.updating.changes import change_tables
 from lda_spark.updating.fading import Update, decay_of
 from lda_spark.updating.growth import collect_counts, counts_by_id, grown
-from lda_spark.updating.lineage import Batch, Ledger
+from lda_spark.updating.late_rows import recent_documents, unlearned
+from lda_spark.updating.lineage import Batch, Ledger, training_time
+
+_ALREADY_LEARNED = "has already learned these documents"
 
 
 @takes(*UPDATE)
 def update(model: ModelOrPath, documents: Any, **settings: Any) -> Model:
     """A new model that has also learned these documents. It is saved if `output` is given.
 
-    Topics keep their ids and names, and the table `topic_changes` says how they changed. No
-    documents, or a batch that the model has already learned, give an unchanged model.
+    Topics keep their ids and names, and the table `topic_changes` says how they changed.
+    Documents that the model has already learned are left out, and no others give an unchanged one.
     """
     with Job(settings, documents) as job:
+        clear_metrics(job)
         updated = _update(job, Parent.load(job, model, "--model"), without_values(settings))
         save_metrics(job, model_metrics(updated))
     return updated
@@ -60,7 +65,7 @@ def _update(job: Job, parent: Parent, settings: Mapping[str, Any]) -> Model:
                 return done
             _require_other_folder(run, old)
             if is_known or is_empty:
-                why = "has already learned these documents" if is_known else "was given no words"
+                why = _ALREADY_LEARNED if is_known else "was given no words"
                 return run.save(_with_changes(_unchanged(run, old, reading, why), old))
             return run.save(_with_changes(_learn(run, old, reading), old))
 
@@ -85,9 +90,12 @@ def _require_other_folder(run: ModelRun, old: Model) -> None:
         )
 
 
-def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
+def _learn(run: ModelRun, old: Model, whole: Reading) -> Model:
     ledger, text = Ledger.of(old), TextSettings.pick(run.request)
+    reading, warnings = unlearned(whole, old)
     used = reading.documents["used"]
+    if reading.documents.get("already_learned") and not used:
+        return _unchanged(run, old, reading, _ALREADY_LEARNED)
     counts = collect_counts(word_counts(reading.distinct, reading.selection), old.vocabulary, text)
     vocabulary = grown(old.vocabulary, counts, text, ledger.documents + used)
     vocabulary = replace(vocabulary, recipe=reading.recipe)
@@ -97,15 +105,23 @@ def _learn(run: ModelRun, old: Model, reading: Reading) -> Model:
         half_life = UpdateSettings.pick(run.request).half_life
         decay = decay_of(half_life, old.topics, tokens, ledger.batches[0].tokens)
         corpus = corpus_of(reading, vocabulary)
-        corpus = replace(corpus, word_counts=batch_counts, size=replace(corpus.size, tokens=tokens))
+        corpus = replace(
+            corpus,
+            word_counts=batch_counts,
+            size=replace(corpus.size, tokens=tokens),
+            documents=reading.documents | corpus.documents,
+        )
         model = _fit(run, old, reading, corpus, decay)
     else:
         model = _unchanged(run, old, reading, "knows no word of the documents to train on")
         if vocabulary.words == old.vocabulary.words:
             # Their words still count towards --min-df.
             model = replace(model, vocabulary=vocabulary)
+            model = _with_tables(model, recent_documents(reading, old))
     batch_id, fingerprint = run.request["batch_id"], reading.content_fingerprint
-    batch = Batch(batch_id, fingerprint, used, tokens, decay, model.model_id)
+    rows = whole.documents["read"], whole.documents["empty"]
+    batch = Batch(batch_id, fingerprint, used, tokens, decay, model.model_id, *rows)
+    model = replace(model, manifest=model.manifest.with_warnings(warnings))
     return _with_tables(model, {"ledger": ledger.table_with(batch)})
 
 
@@ -137,15 +153,22 @@ def _fit(run: ModelRun, old: Model, reading: Reading, corpus: Corpus, decay: flo
 
 def _unchanged(run: ModelRun, old: Model, reading: Reading, why: str) -> Model:
     if run.output and run.doc_topics:
-        rows = score_documents(run.documents, old, run.doc_topics, reading.batches)
+        if reading.documents["read"]:
+            rows = score_documents(run.documents, old, run.doc_topics, reading.batches)
+        else:
+            rows = score_documents(typed_like_training(run.documents, old), old, run.doc_topics)
         stage(rows, run.output.staged(DOC_TOPICS), reading.documents["read"])
-    manifest = replace(
-        run.manifest(reading, old.manifest), documents={**reading.documents, "used": 0}
-    )
-    return replace(old, manifest=manifest.with_notes(f"The model {why}, so it is unchanged."))
+    documents = {**reading.documents, "used": 0}
+    manifest = replace(run.manifest(reading, old.manifest), documents=documents, scores={})
+    news = f"The model {why}, so it is unchanged."
+    is_expected = why == _ALREADY_LEARNED or not documents["read"]
+    manifest = manifest.with_notes(news) if is_expected else manifest.with_warnings([news])
+    return replace(old, manifest=manifest)
 
 
 def _with_changes(model: Model, old: Model) -> Model:
+    trained = training_time(old.manifest, Ledger.of(old))
+    model = replace(model, manifest=replace(model.manifest, trained=trained))
     return _with_tables(model, change_tables(old, model, {k: k for k in range(len(old.topics))}))
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import duckdb
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from scipy.stats import beta
 
-from lda_spark import GateError, UserError, evaluate, load_model, train
+from lda_spark import GateError, UserError, evaluate, load_model, train, update
 from lda_spark.cli.main import main
 from lda_spark.model.topics import Topics
 from tests.themes import THEMES, texts
@@ -20,17 +21,16 @@ FRESH = texts(THEMES, 10, seed=1)
 OPTIONS = {"topics": 4, "iterations": 60, "holdout": 0.2, "sampler": "fast"}
 
 
-def frame(spark, documents, partitions=2):
-    rows = spark.sparkContext.parallelize(list(enumerate(documents)), partitions)
-    return spark.createDataFrame(rows, "id long, text string")
+def frame(documents):
+    ids = pa.array(range(len(documents)), pa.int64())
+    return pa.table({"id": ids, "text": pa.array(documents, pa.string())})
 
 
 @pytest.fixture(scope="module")
-def folder(spark, tmp_path_factory):
+def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("evaluate")
-    frame(spark, [*TEXTS, None, "orbit rocket hapax"]).write.parquet(str(folder / "in.parquet"))
-    documents = spark.read.parquet(str(folder / "in.parquet"))
-    train(documents, output=folder / "model", intervals=0.9, **OPTIONS)
+    pq.write_table(frame([*TEXTS, None, "orbit rocket hapax"]), folder / "in.parquet")
+    train(folder / "in.parquet", output=folder / "model", intervals=0.9, **OPTIONS)
     return folder
 
 
@@ -54,8 +54,11 @@ def test_scores_and_diagnostics_are_the_same_on_other_partitions(spark, folder, 
     documents = spark.read.parquet(str(folder / "in.parquet")).repartition(3)
     other = train(documents, doc_topics=False, intervals=0.9, **OPTIONS)
     assert other.facts["scores"] == model.facts["scores"]
-    for name in ("topics", "learned_documents"):
+    for name in ("topics", "learned_documents", "recent_documents"):
         assert other.tables[name].to_pylist() == model.tables[name].to_pylist()
+    new = update(model, FRESH, holdout=0.2, iterations=10)
+    gates = [evaluate(new, given, baseline=model) for given in (documents, folder / "in.parquet")]
+    assert gates[0] == gates[1]
 
 
 def test_top_words_have_beta_intervals_on_request(folder, model, capsys):
@@ -96,21 +99,20 @@ def test_metrics_never_replace_another_file(folder, capsys):
     assert "flatters" in messages
 
 
-def test_filtered_words_are_not_unknown_and_absent_top_words_score_finitely(spark, model):
-    assert "hapax" in model.vocabulary.filtered["word"].to_pylist()
-    metrics = evaluate(model, frame(spark, ["the orbit of a rocket moon hapax zebra", None]))
-    assert metrics["unknown_token_share"] == 1 / 4
+def test_stop_words_are_not_unknown_and_absent_top_words_score_finitely(model):
+    metrics = evaluate(model, frame(["the orbit of a rocket moon hapax zebra", None]))
+    assert metrics["unknown_token_share"] == 2 / 5
     assert -1 < metrics["coherence"] < -0.9
     assert math.isfinite(metrics["umass"])
 
 
 @pytest.mark.parametrize("documents", [[], ["zebra yak"]])
-def test_nothing_to_score_is_the_users_mistake(spark, model, documents):
+def test_nothing_to_score_is_the_users_mistake(model, documents):
     with pytest.raises(UserError, match="nothing to score"):
-        evaluate(model, frame(spark, documents))
+        evaluate(model, frame(documents))
 
 
-def test_a_poor_run_is_flagged_in_the_summary_and_fails_the_gate(spark, folder, capsys):
+def test_a_poor_run_is_flagged_in_the_summary_and_fails_the_gate(folder, capsys):
     source, poor, saved = (
         ["--input", str(folder / "in.parquet")],
         str(folder / "poor"),
@@ -135,24 +137,24 @@ def test_a_poor_run_is_flagged_in_the_summary_and_fails_the_gate(spark, folder, 
     assert main([*gate, "--margin", str(metrics["change"] * 1.01)]) == 0
 
 
-def test_a_baseline_is_compared_on_shared_words_and_by_its_own_keys(spark, folder, model):
+def test_a_baseline_is_compared_on_shared_words_and_by_its_own_keys(folder, model):
     (folder / "stop.txt").write_text("orbit\nbread\ngoal\nguitar\n")
     options = OPTIONS | {"holdout": 0, "stop_words": str(folder / "stop.txt")}
-    old = train(frame(spark, TEXTS + FRESH[:15]), **options)
-    metrics = evaluate(model, frame(spark, FRESH), baseline=old)
+    old = train(frame(TEXTS + FRESH[:15]), **options)
+    metrics = evaluate(model, frame(FRESH), baseline=old)
     assert metrics["scored_documents"] == 25
     # On its own four more words the model would be about 10% worse.
     assert abs(metrics["change"]) < 0.03
 
     with pytest.raises(UserError, match="--holdout"):
-        evaluate(old, frame(spark, TEXTS), baseline=model)
+        evaluate(old, frame(TEXTS), baseline=model)
     with pytest.raises(GateError, match="can't be compared"):
-        evaluate(model, frame(spark, TEXTS), baseline=old)
+        evaluate(model, frame(TEXTS), baseline=old)
 
 
-def test_an_unchanged_model_passes_on_an_empty_day_and_a_changed_one_does_not(spark, model):
-    assert evaluate(model, frame(spark, []), baseline=model)["passed"]
+def test_an_unchanged_model_passes_on_an_empty_day_and_a_changed_one_does_not(model):
+    assert evaluate(model, frame([]), baseline=model)["passed"]
     changed = replace(model, topics=Topics(model.topics.word_topic, np.ones(4), 0.5))
     with pytest.raises(GateError) as failure:
-        evaluate(changed, frame(spark, []), baseline=model)
+        evaluate(changed, frame([]), baseline=model)
     assert failure.value.metrics["perplexity"] is None

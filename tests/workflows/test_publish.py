@@ -5,13 +5,22 @@ import shutil
 import pyarrow as pa
 import pytest
 
-from lda_spark import UserError, load_model, name_topics, publish
+from lda_spark import (
+    GateError,
+    UserError,
+    evaluate,
+    load_model,
+    name_topics,
+    publish,
+    train,
+    update,
+)
 from lda_spark.cli.main import main
 from lda_spark.store.locations import LocalLocation
 from lda_spark.store.model_folder import write_model
 from lda_spark.store.output import Output
 from lda_spark.updating.lineage import with_descent
-from tests.themes import WORDS, model_with
+from tests.themes import WORDS, model_with, texts
 
 SPACE, FOOD, SPORT, MUSIC = WORDS.values()
 
@@ -100,3 +109,88 @@ def test_names_are_added_changed_and_removed_and_the_model_stays(pointer, tmp_pa
         name_topics(pointer, {0: "Space", 2: "Food"})
     model = load_model(pointer)
     assert (model.model_id, model.names) == (model_id, {1: "Sport"})
+
+
+QUICK = {"iterations": 20, "holdout": 0.2}
+
+
+def day(seed):
+    return texts(WORDS, 15, seed)
+
+
+@pytest.fixture
+def live(tmp_path):
+    train(day(0) + day(1), topics=4, output=tmp_path / "first", **QUICK)
+    publish(tmp_path / "first", tmp_path / "live.json", require_gate=True)
+    return tmp_path / "live.json"
+
+
+def test_the_second_update_of_one_parent_is_refused(live, tmp_path):
+    for name, seed in (("monday", 2), ("tuesday", 3), ("monday again", 2)):
+        update(live, day(seed), batch_id=name, output=tmp_path / name, seed=len(name), **QUICK)
+    publish(tmp_path / "monday", live)
+    with pytest.raises(UserError, match=r"lacks batches .*: monday\. .* --rollback"):
+        publish(tmp_path / "tuesday", live)
+    assert publish(tmp_path / "monday again", live) == load_model(live).model_id
+    update(tmp_path / "first", day(3), output=tmp_path / "other", **QUICK)
+    assert publish(tmp_path / "other", live, rollback=True) == load_model(live).model_id
+
+
+def test_a_retrain_publishes_but_not_an_update_that_missed_it(live, tmp_path):
+    update(live, day(2), output=tmp_path / "update", **QUICK)
+    publish(tmp_path / "update", live)
+    train(day(3) + day(4), topics=4, align_to=live, output=tmp_path / "retrain", **QUICK)
+    update(live, day(5), output=tmp_path / "stale", **QUICK)
+    publish(tmp_path / "retrain", live)
+    with pytest.raises(UserError, match="lacks batches"):
+        publish(tmp_path / "stale", live)
+    update(live, day(5), output=tmp_path / "fresh", **QUICK)
+    assert publish(tmp_path / "fresh", live) == load_model(tmp_path / "fresh").model_id
+
+
+def test_a_published_model_that_is_gone_can_be_replaced(live, tmp_path, caplog):
+    update(live, day(2), output=tmp_path / "update", **QUICK)
+    shutil.rmtree(tmp_path / "first")
+    assert publish(tmp_path / "update", live) == load_model(live).model_id
+    assert "can't be checked" in caplog.text
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_a_failed_gate_stops_publish_whatever_became_of_its_exit_status(
+    in_memory, live, tmp_path, capsys
+):
+    documents, before = day(2) + [None] * 100, live.read_bytes()
+    model = update(live, documents, output=tmp_path / "new", **QUICK)
+    with pytest.raises(GateError):
+        evaluate(model if in_memory else tmp_path / "new", documents, baseline=live)
+    command = ["publish", "--model", str(tmp_path / "new"), "--to", str(live)]
+    assert main(command) == main([*command, "--rollback"]) == 2
+    assert "failed its gate. Check 'lost text'" in capsys.readouterr().err
+    assert live.read_bytes() == before
+    assert main([*command, "--force"]) == 0
+    assert load_model(live).model_id == model.model_id
+
+
+def test_a_verdict_gives_way_to_a_later_gate_and_to_another_model(live, tmp_path):
+    documents, new = day(2) + [None] * 100, tmp_path / "new"
+    update(live, documents, output=new, **QUICK)
+    with pytest.raises(GateError):
+        evaluate(new, documents, baseline=live)
+    update(live, day(3), output=new, overwrite=True, **QUICK)
+    publish(new, tmp_path / "other.json")
+    with pytest.raises(GateError):
+        evaluate(new, documents, baseline=live)
+    evaluate(new, documents, baseline=live, max_lost_text=1)
+    assert publish(new, live) == load_model(new).model_id
+
+
+def test_a_gate_can_be_required_and_must_be_against_the_published_model(live, tmp_path):
+    new = tmp_path / "new"
+    update(live, day(2), output=new, **QUICK)
+    for _ in ("with no gate", "with a gate against itself"):
+        with pytest.raises(UserError, match="hasn't passed a gate against first"):
+            publish(new, live, require_gate=True)
+        evaluate(new, day(2), baseline=new)
+    evaluate(new, day(2), baseline=live)
+    for _ in ("once", "again"):
+        assert publish(new, live, require_gate=True) == load_model(new).model_id
