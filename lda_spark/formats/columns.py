@@ -3,7 +3,16 @@
 import unicodedata
 from collections.abc import Sequence
 
+from lda_spark.errors import UserError
 from lda_spark.settings.source import ColumnSettings
+
+
+class NoSuchColumnError(UserError):
+    """The input lacks the column that `flag` names."""
+
+    def __init__(self, message: str, flag: str = "--text-column") -> None:
+        super().__init__(message)
+        self.flag = flag
 
 
 def loose(name: str) -> str:

@@ -14,7 +14,15 @@ from typing import Any, Self, TextIO
 
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, loose, matching
-from lda_spark.formats.text_files import NOT_DECODED, UNDECODED, BadFile, BadRow, Row, lacking
+from lda_spark.formats.text_files import (
+    NOT_DECODED,
+    UNDECODED,
+    BadFile,
+    BadRow,
+    NoHeader,
+    Row,
+    lacking,
+)
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
 OPTIONS = ("sep", "delimiter", "quote", "escape", "header", "multiline")
@@ -129,7 +137,7 @@ def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
         if UNDECODED in line or "\0" in line:
             raise BadFile(f"line {number} {NOT_DECODED}")
     names = next((row.names for row in rows if _width(row) > 1), ())
-    raise BadFile(
+    raise NoHeader(
         f"has no header with the column {listed(dialect.wanted)}. Its first row is "
         f"{listed(names or [head[0].strip()])}. Name the right column with --text-column. With no "
         "header, add --read-option header=false and call the columns _c0, _c1 and so on"

@@ -52,7 +52,8 @@ def read_snapshot(part: TablePart, options: Mapping[str, str]) -> Snapshot:
             actions = pa.table(table.get_add_actions(flatten=False))
     except (DeltaError, OSError, ValueError) as error:
         cause = without_credentials(re.sub(r"\x1b\[[\d;]*m|\s+", " ", str(error))).strip(" .")
-        raise UserError(f"The Delta table {root} can't be read: {cause}.") from None
+        which = "" if version is None else f" as of {version}"
+        raise UserError(f"The Delta table {root} can't be read{which}: {cause}.") from None
     keys = table.metadata().partition_columns
     wanted = partition_globs(part, keys)
     values = {key: actions["partition"].combine_chunks().field(key) for key in keys if len(actions)}

@@ -1,9 +1,11 @@
 """From paths and globs to the files that hold rows, with an account of all the others."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
@@ -15,6 +17,7 @@ from lda_spark.formats.globs import glob_pattern, is_glob, split_glob
 from lda_spark.formats.names import format_of
 from lda_spark.formats.partitions import partition_values
 from lda_spark.formats.text_files import naming_faults
+from lda_spark.store.finished import PRODUCER
 from lda_spark.store.locations import Entry, Location
 
 OPTIONS = ("pathglobfilter", "recursivefilelookup", "basepath", "modifiedbefore", "modifiedafter")
@@ -24,13 +27,14 @@ NO_BYTES = "of no bytes"
 _DANGLING = "that are links to nothing"
 _REPEATED = "that are links to what was read already"
 _UNCOMMITTED = "that a streaming query hasn't committed"
-_OUTPUTS = "that lda-spark wrote"
+_OUTPUTS = "that are results of lda-spark"
 
 _BOOKKEEPING = re.compile(
-    r"_SUCCESS|_(common_|spark_)?metadata|_(started|committed)_.*|\..*\.crc|\.DS_Store|Thumbs\.db"
+    r"_SUCCESS|_(common_|spark_)?metadata|_(started|committed)_.*|_manifest\.json|"
+    r"\..*\.crc|\.DS_Store|Thumbs\.db"
 )
 _LOGIN = re.compile(r"(?<=://)[^/:@]*:[^/]*@")
-_FOLDERS_AT_ONCE = 16
+FOLDERS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class InputFile:
     """Its folder's path below the input's, or at the top that folder's own name."""
 
     partitions: Mapping[str, str | None]
+    modified: float = 0.0
     in_table: bool = False
     """A table's older files may lack its newer columns."""
 
@@ -67,15 +72,17 @@ class Listing:
     roots: list[Location] = field(default_factory=list)
     """The files and folders that the paths stand for."""
 
+    folders: list[Location] = field(default_factory=list)
+    """Those of the roots."""
+
+    paths: list[str] = field(default_factory=list)
+    """The user's, made whole and fit to show."""
+
     passed_over: dict[str, list[Location]] = field(default_factory=lambda: defaultdict(list))
     """By the reason, as a clause."""
 
-    is_whole: bool = True
-    """Whether `files` are just what Spark would find below `roots`."""
-
     def pass_over(self, place: Location, reason: str) -> None:
         self.passed_over[reason].append(place)
-        self.is_whole &= reason == HIDDEN
 
     def notes(self) -> list[str]:
         return [
@@ -137,6 +144,8 @@ class _Finder:
     def add(self, path: str) -> None:
         start, alternatives = split_glob(path)
         top = self._locate(start)
+        glob = path.removeprefix(start) if start != "." else path * is_glob(path)
+        self._listing.paths.append(f"{str(top).rstrip('/')}/{glob}" if glob else str(top))
         if not sum(self._match(top, names, top) for names in alternatives):
             raise UserError(f"--input: there is nothing at {without_credentials(path)}.")
 
@@ -165,7 +174,7 @@ class _Finder:
             return False
         if not names:
             self._listing.roots.append(place)
-            self._listing.is_whole &= not (is_file and is_hidden(entry.name))
+            self._listing.folders += [] if is_file else [place]
             self._queue(_Found(place, entry, top.parent if is_file and top is place else top, root))
             return True
         name, rest = names[0], names[1:]
@@ -182,7 +191,6 @@ class _Finder:
                 found |= self._match(place / child, rest, top)
             else:
                 self._listing.roots.append(place / child)
-                self._listing.is_whole &= not is_hidden(child)
                 self._queue(_Found(place / child, inside[child], top, root))
                 found = True
         return found
@@ -220,7 +228,7 @@ class _Finder:
                     folders.append(found)
                 else:
                     self._take(found)
-            with ThreadPoolExecutor(_FOLDERS_AT_ONCE) as pool:
+            with ThreadPoolExecutor(FOLDERS_AT_ONCE) as pool:
                 contents = list(pool.map(lambda folder: folder.location.entries(), folders))
             for folder, entries in zip(folders, contents, strict=True):
                 self._enter(folder, sorted(entries))
@@ -229,7 +237,6 @@ class _Finder:
         key = found.location.resolved().uri
         is_new = key not in self._seen
         self._seen.add(key)
-        self._listing.is_whole &= is_new
         return is_new
 
     def _enter(self, folder: _Found, entries: list[Entry]) -> None:
@@ -237,6 +244,9 @@ class _Finder:
         names = {entry.name for entry in entries}
         if kind := lake_tables.table_kind(place, names.__contains__):
             sink = self._sink_or_refusal(place, kind)
+        if place.uri != folder.top.uri and _is_result(place, names):
+            self._listing.pass_over(place, _OUTPUTS)
+            return
         for entry in entries:
             if is_hidden(entry.name) or _BOOKKEEPING.fullmatch(entry.name):
                 self._hide(place / entry.name)
@@ -254,7 +264,6 @@ class _Finder:
         raise lake_tables.needs_connector(root, kind)
 
     def _hide(self, place: Location) -> None:
-        self._listing.is_whole &= place.name.startswith(("_", "."))
         if not _BOOKKEEPING.fullmatch(place.name):
             self._listing.pass_over(place, HIDDEN)
 
@@ -266,8 +275,18 @@ class _Finder:
         else:
             folders = _between(self._base or file.top, file.location)[:-1]
             name = "/".join(folders) or file.top.name
-            taken = InputFile(file.location, file.entry.size, name, partition_values(folders))
+            size, modified = file.entry.size, file.entry.modified
+            taken = InputFile(file.location, size, name, partition_values(folders), modified)
             self._listing.files.append(taken)
+
+
+def _is_result(folder: Location, names: Set[str]) -> bool:
+    """Whether a command has written or is writing the folder. `generate` writes documents."""
+    for name in names & {"manifest.json", "_manifest.json"}:
+        with suppress(ValueError, TypeError, KeyError):
+            if (manifest := json.loads((folder / name).read()))["producer"] == PRODUCER:
+                return bool(manifest["kind"] != "corpus")
+    return "_lda_spark" in names
 
 
 def _between(folder: Location, place: Location) -> list[str]:

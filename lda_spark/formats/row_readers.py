@@ -10,7 +10,7 @@ import pyarrow as pa
 from lda_spark.errors import UserError
 from lda_spark.formats import delimited
 from lda_spark.formats.bag_of_words import parse_ldac, parse_uci, uci_totals
-from lda_spark.formats.columns import listed, matching
+from lda_spark.formats.columns import NoSuchColumnError, listed, matching
 from lda_spark.formats.listing import InputFile
 from lda_spark.formats.readers import Chunk, Request, in_groups
 from lda_spark.formats.text_files import (
@@ -76,9 +76,9 @@ def workbook_reader(request: Request) -> RowReader | None:
     dialect = delimited.Dialect.from_options(_content(request), as_written, tabs=False)
     try:
         reader = _table_reader(request, partial(open_sheet, sheet=sheet), dialect)
-    except UserError as error:
-        hint = " For another sheet, add --read-option sheet=NAME." * ("no header" in str(error))
-        raise UserError(f"{error}{hint}") from None
+    except NoSuchColumnError as error:
+        hint = "For another sheet, add --read-option sheet=NAME."
+        raise NoSuchColumnError(f"{error} {hint}") from None
     with naming_faults(first), first.open() as raw:
         if others := other_sheets(raw, sheet):
             request.notes.append(
@@ -132,7 +132,7 @@ def text_reader(request: Request) -> RowReader:
         if is_table:
             advice = "It looks like a table with tabs between its columns, so add --format tsv."
         if names_columns:
-            raise UserError(
+            raise NoSuchColumnError(
                 f"{first} is read as one document, and has no columns for --text-column. "
                 + (advice if is_table else "If it is a table, add --format csv.")
             )

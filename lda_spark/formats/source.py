@@ -154,7 +154,7 @@ def open_listing(
             found.pass_over(file.location, listing.NO_BYTES)
         found.files = [file for file in found.files if file.size]
     found.refuse_if_mostly_unread()
-    request = Request(source, columns, found.files, locate, found.notes())
+    request = Request(source, columns, found.files, locate)
     snapshots = [delta.read_snapshot(part, source.lowered_options) for part in found.tables]
     reader: Reader | None = None
     if snapshots:
@@ -164,10 +164,9 @@ def open_listing(
     elif name and found.files:
         reader = _READERS[name](request)
     layout = lay_out(request, reader, name == "text") if reader else None
-    provenance = replace(
-        Provenance.of(source, request.notes, request.files),
-        versions={str(snapshot.root): snapshot.version for snapshot in snapshots},
-    )
+    versions = {str(snapshot.root): snapshot.version for snapshot in snapshots}
+    provenance = replace(Provenance.of(source, found), inputs=request.files, versions=versions)
+    provenance = provenance.noting(request.notes)
     return FileTable(request, layout, name or "", provenance)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
+from itertools import starmap
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -71,7 +72,7 @@ class _Reading:
                 ) from None
         found.refuse_if_mostly_unread()
         frames = scan_files(spark, found.files, str(name), source.options)
-        return self._joined(frames, Provenance.of(source, found.notes(), found.files))
+        return self._joined(frames, Provenance.of(source, found))
 
     def _files(self, table: FileTable) -> tuple[DataFrame, Provenance]:
         feed, layout = replace(self.feed, files=table.request.files), table.layout
@@ -95,8 +96,8 @@ class _Reading:
                 self.feed.spark, parts, self.source
             )
             frames.append(frame)
-        notes = [version_note(*pair) for pair in versions.items()]
-        return self._joined(frames, replace(Provenance.of(self.source, notes), versions=versions))
+        provenance = replace(Provenance.of(self.source, found), versions=versions)
+        return self._joined(frames, provenance.noting(starmap(version_note, versions.items())))
 
     def _other_source(self, place: str) -> DataFrame:
         loader = self.feed.spark.read.options(**self.source.options)
