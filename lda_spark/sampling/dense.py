@@ -1,7 +1,8 @@
 """The sweep for moderate K: every topic is weighed for every token, sixteen topics at a time.
 
 Tokens go in batches of up to sixteen, no two from one document, so the draws don't wait for each
-other. Each token's weights are summed down the lanes; then all sixteen searches run as one.
+other. A document's further tokens wait for the next batches, in their order. Each token's weights
+are summed down the lanes; then all sixteen searches run as one.
 """
 
 from collections.abc import Callable
@@ -29,8 +30,10 @@ from lda_spark.sampling.lanes import (
 
 _BATCH = np.uint64(LANES)
 _SQUARE = LANES * LANES
-# Rows of phi kept, enough for a batch of sixteen different words.
-_RING = 2 * LANES
+_ROOM = LANES + 1
+# Rows of phi kept, for the words of the batch and of the tokens that wait.
+_RING = np.uint64(2 * LANES)
+_TURN, _PLACE = np.uint64(32), np.uint64(2**32 - 1)
 _TOKEN = np.float32(1)
 
 
@@ -49,7 +52,7 @@ def sweep_dense(block: Block, old: Array, conditional: Conditional, states: Arra
 @cache
 def _kernel_for(width: int) -> Callable[..., None]:
     """With the padded number of topics as a constant, the loops over topics unroll."""
-    ring_size, running_size, row = _RING * width, (LANES + 1) * width, np.uint64(width)
+    ring_size, running_size, row = int(_RING) * width, (LANES + 1) * width, np.uint64(width)
 
     @kernel
     def sweep(
@@ -69,20 +72,32 @@ def _kernel_for(width: int) -> Callable[..., None]:
         beta: float,
         topics: int,
     ) -> None:
-        phi, own_ratio = on_stack(ring_size, np.float32), on_stack(width, np.float32)
+        phi, own_ratio = on_stack(ring_size, np.float32), on_stack(ring_size, np.float32)
         counts, running = on_stack(width, np.float32), on_stack(running_size, np.float32)
-        phi_rows, draws = on_stack(LANES, np.uint64), on_stack(LANES, np.uint32)
+        batch, waiting = on_stack(_ROOM, np.uint64), on_stack(_ROOM, np.uint64)
+        doc_rows, draws = on_stack(LANES, np.uint64), on_stack(LANES, np.uint32)
         without_own, drawn = on_stack(LANES, np.float32), on_stack(LANES, np.float32)
         tokens, token = np.uint64(len(documents)), ZERO
         while token < tokens:
             doc_weights[documents[token] * row + old[token]] += _TOKEN
             token = following(token)
 
-        token = word = word_end = phi_row = ZERO
-        while token < tokens:
-            first, end = token, token + _BATCH if token + _BATCH < tokens else tokens
-            while token < end and batch_of[documents[token]] <= first:
+        # An entry of `batch` or `waiting` is a token, and above it the number of its word's turn.
+        token = word = word_end = turn = number = waiters = ZERO
+        while token < tokens or waiters:
+            oldest = waiting[0] >> _TURN if waiters else turn
+            number, waited = number + ONE, waiters
+            size = waiters = slot = ZERO
+            while slot < waited:
+                entry = waiting[slot]
+                is_free = _claim(batch_of, documents[entry & _PLACE], number)
+                batch[size], waiting[waiters] = entry, entry
+                size, waiters, slot = size + is_free, waiters + (ONE - is_free), following(slot)
+
+            while token < tokens and (size | waiters) < _BATCH:
                 if token == word_end:
+                    if turn + ONE - oldest == _RING:
+                        break
                     while token == word_end:
                         word += ONE
                         word_end = np.uint64(offsets[word])
@@ -90,49 +105,62 @@ def _kernel_for(width: int) -> Callable[..., None]:
                     while cell < cell_offsets[word]:
                         counts[cell_topics[cell]] = cell_counts[cell]
                         cell = following(cell)
-                    phi_row = np.uint64(phi_row + row < np.uint64(ring_size)) * (phi_row + row)
+                    turn += ONE
+                    phi_row = np.int64(turn % _RING * row)
                     # Its phi, and by how much each cell shrinks without one of its tokens.
                     for k in range(0, width, LANES):
                         count = load(counts, k)
                         whole = (count + splat(beta)) * load(scale, k)
                         less = (count - splat(1) + splat(beta)) * load(own_scale, k)
-                        store(phi, np.int64(phi_row) + k, whole)
-                        store(own_ratio, k, less / whole)
+                        store(phi, phi_row + k, whole)
+                        store(own_ratio, phi_row + k, less / whole)
                         store(counts, k, splat(0))
+                is_free = _claim(batch_of, documents[token], number)
+                batch[size] = waiting[waiters] = turn << _TURN | token
+                size, waiters, token = size + is_free, waiters + (ONE - is_free), following(token)
 
-                # Take the token out. Its cell also carries phi's correction, until the draw.
-                document, topic, slot = documents[token], old[token], token - first
-                batch_of[document], cell = first + ONE, document * row + topic
+            # Take the tokens out. Their cells also carry phi's correction, until the draw.
+            slot = ZERO
+            while slot < size:
+                place, phi_cell = batch[slot] & _PLACE, (batch[slot] >> _TURN) % _RING * row
+                document, topic = documents[place], old[place]
+                cell = document * row + topic
                 others = np.rint(doc_weights[cell] - alpha[topic]) - _TOKEN
                 weight = (others if others > 0 else np.float32(0)) + alpha[topic]
-                doc_weights[cell], without_own[slot] = weight * own_ratio[topic], weight
-                phi_rows[slot], draws[slot] = phi_row, next_draw(states, document)
-                token = following(token)
+                doc_weights[cell], without_own[slot] = weight * own_ratio[phi_cell + topic], weight
+                doc_rows[slot], draws[slot] = document * row, next_draw(states, document)
+                slot = following(slot)
 
             slot = ZERO
-            while slot < token - first:
-                doc_row, sums = np.int64(documents[first + slot] * row), splat(0)
-                ahead = token + slot if token + slot < tokens else first
+            while slot < size:
+                doc_row, sums = np.int64(doc_rows[slot]), splat(0)
+                phi_row = np.int64((batch[slot] >> _TURN) % _RING * row)
+                ahead = token + slot if token + slot < tokens else ZERO
                 later_row = np.int64(documents[ahead] * row)
                 for k in range(0, width, LANES):
                     prefetch(doc_weights, later_row + k)
-                    weights = load(doc_weights, doc_row + k) * load(
-                        phi, np.int64(phi_rows[slot]) + k
-                    )
-                    sums = sums + weights
+                    sums = sums + load(doc_weights, doc_row + k) * load(phi, phi_row + k)
                     store(running, np.int64(slot * row) + k, sums)
                 slot = following(slot)
 
             store(drawn, 0, _search(running, load(draws, 0) * splat(UNIT), width, topics))
 
             slot = ZERO
-            while slot < token - first:
-                start, topic = documents[first + slot] * row, np.uint16(drawn[slot])
-                doc_weights[start + old[first + slot]] = without_own[slot]
-                doc_weights[start + topic] += _TOKEN
-                new[first + slot], slot = topic, following(slot)
+            while slot < size:
+                place, topic = batch[slot] & _PLACE, np.uint16(drawn[slot])
+                doc_weights[doc_rows[slot] + old[place]] = without_own[slot]
+                doc_weights[doc_rows[slot] + topic] += _TOKEN
+                new[place], slot = topic, following(slot)
 
     return sweep
+
+
+@step
+def _claim(batch_of: Array, document: int, batch: np.uint64) -> np.uint64:
+    """1 if the batch had no token of the document yet, and else 0."""
+    is_free = np.uint64(batch_of[document] != batch)
+    batch_of[document] = batch
+    return is_free
 
 
 @step

@@ -167,13 +167,25 @@ def look_up(emit: _Emitter, table: Any, keys: Any, index: Any) -> Any:
 def transpose(emit: _Emitter, source: Any, start: Any, stride: Any, target: Any) -> None:
     """Write sixteen vectors, `stride` apart in `source`, as the columns of the square `target`."""
     rows = [emit.read(source, emit.add(start, emit.mul(stride, _I64(i)))) for i in range(LANES)]
-    half = LANES // 2
-    low = [lane + side for lane in range(half) for side in (0, LANES)]
-    halves = (low, [lane + half for lane in low])
-    for _ in range(4):
-        rows = [emit.shuffle(rows[i], rows[i + half], h) for i in range(half) for h in halves]
+    # Squares of four are turned first, and then moved whole: one instruction a shuffle on any CPU.
+    for pattern in ((0, 16, 1, 17), (0, 1, 16, 17)):
+        low = [quad + lane for quad in range(0, LANES, 4) for lane in pattern]
+        halves = (low, [lane + 2 for lane in low])
+        rows = _paired(emit, rows, pattern.index(16), halves)
+    rows = [rows[i & ~3 | (0, 2, 1, 3)[i & 3]] for i in range(LANES)]
+    for size in (4, 8):
+        low = [lane + LANES - size if lane & size else lane for lane in range(LANES)]
+        rows = _paired(emit, rows, size, (low, [lane + size for lane in low]))
     for i, row in enumerate(rows):
         emit.store(row, emit.address(target, _I64(i * LANES)), align=1)
+
+
+def _paired(emit: _Emitter, rows: list[Any], apart: int, halves: Any) -> list[Any]:
+    """Each two rows that are so far apart, shuffled by the first half and by the second."""
+    return [
+        emit.shuffle(rows[i & ~apart], rows[i | apart], halves[bool(i & apart)])
+        for i in range(LANES)
+    ]
 
 
 @_operation(types.float32, _VECTOR)
