@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import listed, matching
+from lda_spark.formats.columns import NoSuchColumnError, listed, matching
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import FOREIGN_TYPE, ColumnPath, Rows, type_at
 from lda_spark.settings.source import ColumnSettings
@@ -36,6 +36,8 @@ class Documents:
     kept: tuple[str, ...]
     tokenised: bool
     has_made_up_ids: bool = False
+    guessed_id: str | None = None
+    """The column that serves as the id though no flag names it."""
 
     @property
     def carried(self) -> pa.Schema:
@@ -74,7 +76,8 @@ def select_documents(rows: Rows, columns: ColumnSettings) -> Documents:
     kept = _kept(schema, columns)
     content = {f"{CONTENT}{number}": path for number, path in enumerate(parts)}
     selected = rows.select({"id": ids, **kept, **content})
-    return Documents(selected, tuple(kept), tokens_column is not None, not has_ids)
+    guessed = ids[0] if ids and columns.id_column is None else None
+    return Documents(selected, tuple(kept), tokens_column is not None, not has_ids, guessed)
 
 
 def _find(schema: pa.Schema, name: str, flag: str) -> ColumnPath:
@@ -86,9 +89,10 @@ def _find(schema: pa.Schema, name: str, flag: str) -> ColumnPath:
         if len(found) > 1:
             raise UserError(f"{flag}: {name!r} could be any of the columns {listed(found)}.")
         if not found:
-            raise UserError(
+            raise NoSuchColumnError(
                 f"The input has no column {name!r}. Its columns are {listed(schema.names)}. "
-                f"Name the right one with {flag}."
+                f"Name the right one with {flag}.",
+                flag,
             )
         [field] = (field for field in fields if field.name == found[0])
         if foreign := (field.metadata or {}).get(FOREIGN_TYPE):

@@ -14,6 +14,7 @@ from lda_spark.corpus.boilerplate import find_boilerplate, without_boilerplate
 from lda_spark.corpus.census import Census, take_census
 from lda_spark.corpus.copies import count_distinct, without_copies
 from lda_spark.corpus.documents import Documents
+from lda_spark.corpus.ids import doubts_about_ids
 from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised, filtered_again, tokenised
@@ -117,6 +118,7 @@ def read_documents(
         # With the boilerplate, so that a batch is known again whatever has been learned since.
         words_hash = f"{census.words_hash % 2**64:016x}"
 
+        doubts = list(doubts_about_ids(documents, batches, census.read))
         notes, distinct = [], None
         if recipe.boilerplate is not None and not documents.tokenised:
             distinct = count_distinct(batches)
@@ -151,7 +153,7 @@ def read_documents(
             ),
             words_hash,
             f"{words_hash}{census.rows_hash}",
-            (*_notes(recipe, census, census.read - counted.read), *notes),
+            (*doubts, *_notes(recipe, census, census.read - counted.read), *notes),
             documents.rows.provenance.origin,
         )
 
@@ -181,6 +183,11 @@ def _document_counts(
 
 
 def _notes(recipe: TextRecipe, census: Census, copies: int) -> Iterator[str]:
+    if 2 * census.empty > census.read:
+        yield (
+            f"Most rows have no text, or no word that counts: {census.empty:,} of {census.read:,}. "
+            "Check --text-column."
+        )
     if set(recipe.languages) - {"en"}:
         yield f"Stop words were removed for: {', '.join(recipe.languages)} (--language)."
     if recipe.phrases:

@@ -19,7 +19,6 @@ from lda_spark.formats.text_files import (
     UNDECODED,
     BadFile,
     BadRow,
-    NoHeader,
     Row,
     lacking,
 )
@@ -33,6 +32,10 @@ _QUOTING_HELP = (
     'A quote inside a quoted field is written twice. If this file writes \\" instead, add '
     "--read-option 'escape=\\'; if it never quotes, add --read-option quote="
 )
+
+
+class NoHeader(BadFile):
+    """No row names the columns that hold the text."""
 
 
 @dataclass(frozen=True)

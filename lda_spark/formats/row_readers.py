@@ -78,7 +78,7 @@ def workbook_reader(request: Request) -> RowReader | None:
         reader = _table_reader(request, partial(open_sheet, sheet=sheet), dialect)
     except NoSuchColumnError as error:
         hint = "For another sheet, add --read-option sheet=NAME."
-        raise NoSuchColumnError(f"{error} {hint}") from None
+        raise NoSuchColumnError(f"{error} {hint}", error.flag) from None
     with naming_faults(first), first.open() as raw:
         if others := other_sheets(raw, sheet):
             request.notes.append(
@@ -98,7 +98,14 @@ def _table_reader(request: Request, open: Opener, dialect: delimited.Dialect) ->
     for file in (file.location for file in request.files):
         with naming_faults(file), file.open() as raw:
             head = delimited.read_head(open(raw, file.name))
-            if header := delimited.find_header(head, dialect):
+            try:
+                header = delimited.find_header(head, dialect)
+            except delimited.NoHeader as error:
+                flag = "--tokens-column" if request.columns.tokens_column else "--text-column"
+                raise NoSuchColumnError(
+                    f"{file} {error}.".replace("--text-column", flag), flag
+                ) from None
+            if header:
                 names = delimited.column_names(header, dialect)
                 break
     else:

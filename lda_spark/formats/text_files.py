@@ -18,7 +18,7 @@ from typing import IO, Any, TextIO
 import pyarrow as pa
 
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import NoSuchColumnError, listed
+from lda_spark.formats.columns import listed
 from lda_spark.store.locations import Location
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
@@ -56,10 +56,6 @@ class BadFile(Exception):
     """A fault that leaves the rest of a file unreadable. The message follows the file's name."""
 
 
-class NoHeader(BadFile):
-    """No row names the columns that hold the text."""
-
-
 def lacking(column: str, names: Sequence[str]) -> BadFile:
     return BadFile(
         f"lacks the column {column!r}, which another file has. Its columns are {listed(names)}. "
@@ -84,8 +80,7 @@ def naming_faults(file: Location | str) -> Iterator[None]:
     try:
         yield
     except BadFile as error:
-        kind = NoSuchColumnError if isinstance(error, NoHeader) else UserError
-        raise kind(f"{file} {error}.") from None
+        raise UserError(f"{file} {error}.") from None
     except MemoryError:
         raise
     except (*_DAMAGED, pa.ArrowException) as error:

@@ -21,6 +21,9 @@ class Manifest:
     content_fingerprint: str | None = None
     """Of the documents' words alone."""
 
+    source: Mapping[str, Any] = field(default_factory=dict)
+    """The input's `paths`, its `where`, and by path the `versions` of its Delta tables."""
+
     documents: Mapping[str, int] = field(default_factory=dict)
     """How many were `read`, `empty`, `held_out` and `used`."""
 

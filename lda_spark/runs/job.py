@@ -8,9 +8,10 @@ from typing import Any, Self, TypeIs
 
 from lda_spark.engines.choice import Engines, is_spark_frame
 from lda_spark.errors import UserError
+from lda_spark.formats.columns import NoSuchColumnError
 from lda_spark.settings.commands import EngineSettings
 from lda_spark.settings.output import OutputSettings
-from lda_spark.settings.source import ColumnSettings, SourceSettings
+from lda_spark.settings.source import ColumnSettings, SourceSettings, inherited_columns
 from lda_spark.settings.training import RunSettings
 from lda_spark.store.finished import Finished, open_model
 from lda_spark.store.guard import require_apart
@@ -43,6 +44,8 @@ class Job:
         partitions = RunSettings.pick(settings).partitions or 1
         self.engines = Engines(EngineSettings.pick(settings), session, partitions)
         self._rows: Rows | None = None
+        self._columns: ColumnSettings | None = None
+        self._has_told_engine = False
         self._paths_read: list[str] = []
 
     def __enter__(self) -> Self:
@@ -52,15 +55,34 @@ class Job:
         self.engines.close()
 
     def rows(self, columns: ColumnSettings) -> Rows:
-        """The user's table. Files are opened once, for the columns that are asked for first."""
-        if self._rows is None:
-            self._rows = self.engines.read(self.given, columns)
+        """The user's table. Files are opened for certain columns, and again for others."""
+        is_files = isinstance(self.given, SourceSettings)
+        if self._rows is None or (is_files and columns != self._columns):
+            self._rows, self._columns = self.engines.read(self.given, columns), columns
         return self._rows
 
+    def use_columns_of(self, model: Model) -> None:
+        """Add to the settings the columns that the model was trained on, if the input has them."""
+        inherited = inherited_columns(model.manifest.settings, self.settings)
+        lacks: dict[str, NoSuchColumnError] = {}
+        while inherited or lacks:
+            columns = ColumnSettings.pick({**self.settings, **inherited})
+            try:
+                select_documents(self.rows(columns), columns)
+                break
+            except NoSuchColumnError as lack:
+                lacks.setdefault(lack.flag, lack)
+                if not inherited.pop(lack.flag.removeprefix("--").replace("-", "_"), None):
+                    raise lacks[lack.flag] from None
+        if lacks and not isinstance(self.given, list):
+            log.info("The input lacks the model's %s, so the default is read.", " and ".join(lacks))
+        self.settings = {**self.settings, **inherited}
+
     def documents(self, columns: ColumnSettings | None = None) -> Documents:
-        columns, is_first = columns or ColumnSettings.pick(self.settings), self._rows is None
+        columns = columns or ColumnSettings.pick(self.settings)
         documents = select_documents(self.rows(columns), columns)
-        if is_first:
+        if not self._has_told_engine:
+            self._has_told_engine = True
             log.info(self.engines.describe())
         return documents
 
@@ -108,8 +130,18 @@ class Job:
             require_apart(location, [*self._paths_read, *files, *filter(None, [vocabulary])], flag)
         return location
 
+    def file_location(self, path: PathLike, flag: str = "--output") -> Location:
+        """For an output that is one file, which a listing can't tell from a document."""
+        location = self.output_location(path, flag)
+        if self._rows and self._rows.provenance.would_read(location):
+            raise UserError(
+                f"{flag}: {location} is inside the input, and the next run would read it as "
+                "documents. Name a file elsewhere."
+            )
+        return location
+
     def output_file(self, path: PathLike, overwrite: bool) -> SingleFile:
-        return SingleFile(self.output_location(path), overwrite)
+        return SingleFile(self.file_location(path), overwrite)
 
     @contextmanager
     def output_folder(self, kind: str, request: Mapping[str, Any]) -> Iterator[Output | None]:
@@ -122,6 +154,7 @@ class Job:
         try:
             locate = self.output_location if settings.overwrite else self.engines.locate
             output = Output(locate(settings.output), kind, request, settings.overwrite)
+            output.before_commit = self._require_same_input
         except OSError as error:
             raise UserError(f"--output can't be used: {error}.") from None
         try:
@@ -137,6 +170,10 @@ class Job:
             raise
         finally:
             output.abandon()
+
+    def _require_same_input(self) -> None:
+        if self._rows:
+            self._rows.provenance.require_unchanged()
 
 
 def is_path(value: object) -> TypeIs[PathLike]:

@@ -48,7 +48,7 @@ def save_metrics(job: Job, metrics: Mapping[str, object]) -> None:
 def _metrics_file(job: Job) -> Iterator[Location | None]:
     path = MetricsSettings.pick(job.settings).metrics_output
     try:
-        yield None if path is None else job.output_location(path, _FLAG)
+        yield None if path is None else job.file_location(path, _FLAG)
     except OSError as error:
         raise UserError(f"{_FLAG} can't be written: {error}.") from None
 

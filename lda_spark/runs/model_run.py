@@ -81,6 +81,7 @@ class ModelRun:
             settings=self.request,
             fingerprint=self._fingerprint(reading, parent_key),
             content_fingerprint=reading.content_fingerprint,
+            source=self.documents.rows.provenance.to_json(),
             parent_path=self.parent.path if self.parent else None,
             parent_key=parent_key,
             documents=reading.documents,

@@ -1,5 +1,8 @@
 """Where the documents are, and which columns hold them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import Field, field_validator
 
 from lda_spark.settings.base import CommaList, Many, Settings
@@ -11,7 +14,7 @@ class SourceSettings(Settings):
 
     format: str | None = None
     """parquet, orc, csv, tsv, jsonl, json, excel, text (a document per file), lines (a document
-    per line), uci, ldac, delta, table, or any Spark source. By default it follows from the files."""
+    per line), uci, ldac, delta, table, or any Spark source. By default the files tell."""
 
     read_option: Many[str] = Field(default=(), repr=False)
     """An option for the reader, as key=value."""
@@ -68,7 +71,8 @@ class SourceSettings(Settings):
 
 class ColumnSettings(Settings):
     text_column: Many[str] = Field(default=("text",), min_length=1)
-    """The column that holds the text. Several are joined, such as a title and a body."""
+    """The column that holds the text. Several are joined, such as a title and a body. With a
+    model, the default is what it was trained on."""
 
     id_column: str | None = None
     """The column that identifies a document. By default `id`, or else the file and row."""
@@ -79,3 +83,12 @@ class ColumnSettings(Settings):
 
     keep_columns: CommaList[str] = ()
     """Input columns to carry along into doc_topics."""
+
+
+def inherited_columns(trained: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The columns of a model's text and ids, where they aren't the default and no flag is given."""
+    told = {name for name, value in given.items() if value is not None}
+    names = ["id_column"] if "id_column" not in told else []
+    names += [] if told & {"text_column", "tokens_column"} else ["text_column", "tokens_column"]
+    theirs = ColumnSettings.pick(trained).model_dump(exclude_defaults=True)
+    return {name: theirs[name] for name in names if name in theirs}

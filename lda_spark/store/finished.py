@@ -12,7 +12,7 @@ import pyarrow as pa
 from lda_spark.errors import UserError
 from lda_spark.store.digests import digest
 from lda_spark.store.locations import Location
-from lda_spark.store.tables import parquet_table
+from lda_spark.store.tables import has_sound_pages, parquet_table
 from lda_spark.store.whole_files import read_json
 
 FORMAT_VERSION = 2
@@ -82,10 +82,12 @@ class Finished:
                 raise self.damaged(f"{path} is {'changed' if path in present else 'missing'}")
 
     def check_contents(self) -> None:
-        """Also read the files that have a checksum: all but those that Spark wrote."""
+        """Also read every file, against its checksum or else those of its pages."""
         self.check_files()
-        for path in self.manifest["crc32"]:
-            self._read(path)
+        for path in self.manifest["files"]:
+            data = self._read(path)
+            if path not in self.manifest["crc32"] and not has_sound_pages(data):
+                raise self.damaged(f"{path} is changed")
 
     def damaged(self, reason: str) -> UserError:
         now = find_finished(self.location, self.manifest["kind"])

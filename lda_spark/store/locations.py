@@ -166,8 +166,12 @@ class LocalLocation(Location):
 
     def write(self, data: bytes) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.write_bytes(data)
-        _flush(self.path)
+        try:
+            self.path.write_bytes(data)
+            _flush(self.path)
+        except OSError as error:
+            error.filename = str(self.path)  # A full disk's error has none.
+            raise
 
     def move_to(self, target: Self) -> None:
         target.path.parent.mkdir(parents=True, exist_ok=True)

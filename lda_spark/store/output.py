@@ -9,7 +9,7 @@ import json
 import logging
 import uuid
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -33,6 +33,9 @@ from lda_spark.version import __version__
 
 _WORK = "_lda_spark"
 _TOP = "_top"
+_MOST_BYTES_TO_SUM = 256_000_000
+"""Of what tasks wrote. Beyond this, the checksums of Parquet's pages have to do."""
+
 _STARTED, _DRAFT = "started", "manifest"
 
 log = logging.getLogger(__name__)
@@ -53,6 +56,8 @@ class Output:
         self._staging = self._stagings / self._run
         self._checksums: dict[str, int] = {}
         self._moved_in: list[str] = []
+        self.before_commit: Callable[[], None] = lambda: None
+        """It may refuse."""
         self._is_new = not location.exists()
 
         self.existing = self._current()
@@ -100,6 +105,7 @@ class Output:
         self._checksums[path] = zlib.crc32(data)
 
     def commit(self, fingerprint: str, facts: Mapping[str, Any]) -> Finished:
+        self.before_commit()
         moves, manifest = self._draft(fingerprint, facts)
         # The draft is there before any file moves, and the marker shows that no file was missed.
         (self._staging / _DRAFT).write(json_bytes(manifest))
@@ -149,6 +155,11 @@ class Output:
             if name.startswith("part-"):
                 name = f"part-lda{self._run}-{len(moves):05d}.{name.rpartition('.')[2]}"
                 moves[path] = name if table == _TOP else f"{table}/{name}"
+        unsummed = [path for path in moves if path not in self._checksums]
+        if sum(staged[path] for path in unsummed) <= _MOST_BYTES_TO_SUM:
+            self._checksums |= {
+                path: zlib.crc32((self._staging / path).read()) for path in unsummed
+            }
         head = {"producer": PRODUCER, "kind": self._kind, "format_version": FORMAT_VERSION}
         tail = {
             "settings": self._request,

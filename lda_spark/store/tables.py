@@ -26,6 +26,16 @@ def parquet_table(data: bytes) -> pa.Table:
     return pq.ParquetFile(copy.getvalue(), page_checksum_verification=True).read()
 
 
+def has_sound_pages(data: bytes) -> bool:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+        return sum(map(len, file.iter_batches(1024, use_threads=False))) == int(
+            file.metadata.num_rows
+        )
+    except OSError, ValueError, pa.ArrowException:
+        return False
+
+
 def parquet_schema(file: Location) -> pa.Schema:
     with file.open() as opened:
         return pq.read_schema(opened).remove_metadata()

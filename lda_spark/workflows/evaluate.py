@@ -57,6 +57,7 @@ def evaluate(
         clear_metrics(job)
         new, old = job.model(model), None if baseline is None else job.model(baseline, "--baseline")
         unseen_only = EvaluationSettings.pick(settings).unseen_only
+        job.use_columns_of(new)
         metrics = _evaluate(job.documents(), new, old, unseen_only, rules)
         if old is not None:
             _record(job, new, Verdict(old.model_id, metrics["failures"]))

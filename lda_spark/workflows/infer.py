@@ -33,8 +33,9 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
     """
     with Job(settings, documents) as job:
         clear_metrics(job)
-        loaded, selected = job.model(model), job.documents()
-        request = request_of(INFER_RESULT, settings) | {
+        job.use_columns_of(loaded := job.model(model))
+        selected = job.documents()
+        request = request_of(INFER_RESULT, job.settings) | {
             "model": loaded.model_id,
             # The model's id leaves out what else shapes the table.
             "text_recipe": digest(loaded.vocabulary.recipe.to_json()),
@@ -56,7 +57,8 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
                 written = stage(
                     score_documents(selected, loaded, wanted), output.staged(""), read.rows
                 )
-                finished = output.commit(str(read), _facts(loaded, written))
+                source = {"source": selected.rows.provenance.to_json()}
+                finished = output.commit(str(read), _facts(loaded, written) | source)
         counts = finished.manifest["documents"]
         save_metrics(job, {"model_id": loaded.model_id, "documents": counts})
         for note in selected.notes:

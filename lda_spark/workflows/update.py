@@ -45,7 +45,9 @@ def update(model: ModelOrPath, documents: Any, **settings: Any) -> Model:
     """
     with Job(settings, documents) as job:
         clear_metrics(job)
-        updated = _update(job, Parent.load(job, model, "--model"), without_values(settings))
+        parent = Parent.load(job, model, "--model")
+        job.use_columns_of(parent.model)
+        updated = _update(job, parent, without_values(job.settings))
         save_metrics(job, model_metrics(updated))
     return updated
 
