@@ -82,7 +82,7 @@ def test_the_manifest_names_the_input(engine, tmp_path, monkeypatch):
     assert json.loads((tmp_path / "scores/_manifest.json").read_text())["source"] == expected
     if not where:
         lda_spark.train(source, output="model", engine=engine, **QUICK)
-        assert lda_spark.load("model").manifest.source == expected
+        assert lda_spark.load_model("model").manifest.source == expected
 
 
 def test_an_input_that_is_replaced_while_sampling_commits_nothing(engine, tmp_path, monkeypatch):
@@ -107,7 +107,7 @@ def test_results_inside_the_input_are_never_read(engine, tmp_path):
     assert again.model_id == model.model_id
     assert f"results of lda-spark: {tmp_path}/model, {tmp_path}/scores" in again.manifest.notes[0]
     with pytest.raises(UserError, match="the next run would read it as documents"):
-        lda_spark.report(model, tmp_path, output=tmp_path / "report.html", engine=engine)
+        lda_spark.write_report(model, tmp_path, output=tmp_path / "report.html", engine=engine)
 
 
 @pytest.mark.parametrize("is_large", [False, True])
