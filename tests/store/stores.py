@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from lda_spark.store.finished import MODEL, find_finished
-from lda_spark.store.locations import Location
+from lda_spark.store.locations import Entry, Location
 from lda_spark.store.output import Output
 
 TABLES = ("first", "second")
@@ -94,6 +94,13 @@ class InMemory(Location):
 
     def children(self):
         return sorted({path.partition("/")[0] for path in self.files()})
+
+    def entries(self):
+        return [(self / name).entry() for name in self.children()]
+
+    def entry(self):
+        size = len(self._files.get(self._path, b""))
+        return Entry(self.name, self.is_folder(), size) if self.exists() else None
 
     def read(self):
         self._step()
