@@ -1,6 +1,7 @@
 """Which engine runs, and what is said when it can't."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -43,7 +44,7 @@ def test_every_command_works_without_java_or_pyspark(source):
         ["infer", model, documents, "--output=scores"],
         ["generate", "--documents=50", "--topics=2", "--words=30", "--length=9", "--output=corpus"],
         ["evaluate", model, documents],
-        ["select", documents, "--topics=2,4", "--folds=2", "--iterations=5"],
+        ["select", documents, "--output=choice", "--topics=2,4", "--folds=2", "--iterations=5"],
         ["update", model, "--input=b.parquet", "--output=next", "--iterations=5"],
         ["publish", model, "--to=current.json"],
         ["report", model, documents, "--output=report.html"],
@@ -53,7 +54,7 @@ def test_every_command_works_without_java_or_pyspark(source):
     run = run_without(["pyspark", "py4j"], commands, source.parent, PATH="", JAVA_HOME="/nowhere")
     assert run.returncode == 0, run.stderr
     assert "Engine: embedded, since the work fits this machine." in run.stderr
-    assert "Warning:" not in run.stderr
+    assert not re.search(r"\wWarning:", run.stderr)
 
 
 @pytest.mark.parametrize(

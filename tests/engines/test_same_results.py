@@ -1,6 +1,7 @@
 """The same documents, settings and seed give the same tables on every engine."""
 
 import json
+import shutil
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,8 @@ import pytest
 
 import lda_spark
 from lda_spark.cli.main import main
+from lda_spark.engines.spark.connect import remote_session
+from lda_spark.ml import LDA
 from tests.themes import THEMES, texts
 
 TRAIN = {"topics": 4, "iterations": 4, "sampler": "fast", "holdout": 0.1, "keep_columns": "year"}
@@ -84,7 +87,16 @@ def test_the_other_commands_run_on_connect(remote, tmp_path, capsys, monkeypatch
     model = tmp_path / "model"
     lda_spark.train(day, output=model, **TRAIN)
     commands = [
-        ["select", "--input", day, "--topics=3", "--folds=2", "--iterations=3"],
+        [
+            "select",
+            "--input",
+            day,
+            "--topics=3",
+            "--folds=2",
+            "--iterations=3",
+            "--output",
+            tmp_path / "choice",
+        ],
         [
             "report",
             "--model",
@@ -97,6 +109,7 @@ def test_the_other_commands_run_on_connect(remote, tmp_path, capsys, monkeypatch
         ],
     ]
     here = [run(*command).out for command in commands], (tmp_path / "a.html").read_bytes()
+    shutil.rmtree(tmp_path / "choice")
     monkeypatch.setenv("SPARK_REMOTE", remote)
     there = [run(*command) for command in commands]
     assert all("Engine: Spark Connect" in printed.err for printed in there)
@@ -111,3 +124,15 @@ def test_a_connect_dataframe_gives_dataframes_of_its_session(connect):
     scored = lda_spark.infer(model, frame).orderBy("id").collect()
     assert [row.weights for row in scored] == model.score(bodies).tolist()
     assert lda_spark.model_table(model, "topics", connect).count() == 4
+
+
+def test_a_connect_session_beside_another_sweeps_and_serves_the_pipeline_stage(connect, remote):
+    bodies = texts(THEMES, 10, seed=0)
+    words = " ".join(THEMES.values()).split()
+    counts = [list(map(body.split().count, words)) for body in bodies * 30]
+    with remote_session(remote) as second:
+        frame = second.createDataFrame([(row,) for row in counts], "features array<int>")
+        fitted = LDA(k=4, iterations=2, partitions=2).fit(frame)
+        weights = [row[0] for row in fitted.transform(frame).select("topicDistribution").collect()]
+        assert fitted.describeTopics(2).count() == 4
+    assert np.sum(weights, axis=1) == pytest.approx(np.ones(len(counts)), abs=1e-5)

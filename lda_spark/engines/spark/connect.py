@@ -73,6 +73,7 @@ def _connected(address: str) -> SparkSession:
         # The client would try for ten minutes before it said a word.
         grpc.channel_ready_future(spark.client._channel).result(_PATIENCE)
     except grpc.FutureTimeoutError:
-        spark.client.close()
+        spark.release_session_on_close = False
+        spark.stop()
         raise UserError(f"--remote: no Spark Connect server answers at {shown}.") from None
     return spark

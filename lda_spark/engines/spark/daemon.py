@@ -26,6 +26,11 @@ def main() -> None:
         if not isinstance(sys.exception(), ConnectionError):
             print(*values, **options)
 
+    def report_unless_hung_up(unraisable: Any) -> None:
+        if not isinstance(unraisable.exc_value, ConnectionError):
+            sys.__unraisablehook__(unraisable)
+
+    sys.unraisablehook = report_unless_hung_up
     vars(daemon).update(worker=serve_quietly, print=print_unless_hung_up)
     daemon.manager()
 

@@ -3,6 +3,7 @@
 import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -66,7 +67,7 @@ class FrameShards(SparkShards):
 
     def _step(self, output: FrameBatches[Any], topics: int) -> tuple[list[Counts], int]:
         """Make a task's output the state, and return its deltas."""
-        with noticing_losses():
+        with noticing_losses(), _as_active(self._engine.spark):
             # Eagerly: Connect collects by a kind of job that never completes a lazy checkpoint,
             # which then keeps its lineage, with every earlier sweep's counts in it.
             state = output.tagged().localCheckpoint(True, StorageLevel.MEMORY_AND_DISK_DESER)
@@ -78,6 +79,17 @@ class FrameShards(SparkShards):
                 slices = by_slice.map_partitions(partial(tasks.add_slices, topics)).collect()
         self._state = state
         return self._deltas(slices)
+
+
+@contextmanager
+def _as_active(spark: Any) -> Iterator[None]:
+    """pyspark binds a checkpoint to the thread's active session, whichever session made it."""
+    active = spark._active_session
+    earlier, active.session = getattr(active, "session", None), spark
+    try:
+        yield
+    finally:
+        active.session = earlier
 
 
 def _start(
