@@ -15,6 +15,7 @@ from lda_spark.arrays.layout import Array, owners_of, run_sums
 from lda_spark.corpus.copies import Distinct
 from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.protocols.batches import Batches
+from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.runs import (
     ENDING_LENGTHS,
     RUN_LENGTH,
@@ -57,10 +58,10 @@ def find_boilerplate(
     return None if 2 * lost > fraction * distinct.documents else both
 
 
-def without_boilerplate(boilerplate: RunSet, batch: Tokenised) -> Tokenised:
-    """What tokenising would give with this boilerplate in the recipe."""
+def without_boilerplate(recipe: TextRecipe, batch: Tokenised) -> Tokenised:
+    """What tokenising would give with the recipe's boilerplate."""
     bags = batch.bags
-    is_lost = in_boilerplate(boilerplate, batch.word_hashes.take(bags.words), bags.offsets)
+    is_lost = recipe.in_boilerplate(batch.word_hashes.take(bags.words), bags.offsets)
     return batch.without_tokens(is_lost, BOILERPLATE) if is_lost.any() else batch
 
 

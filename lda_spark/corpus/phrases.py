@@ -14,6 +14,7 @@ from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.tallies import scatter_by, summed_across
 from lda_spark.corpus.vocabulary import Filters
 from lda_spark.settings.text import TextSettings
+from lda_spark.text.filtering import drop_stop_phrases
 from lda_spark.text.languages import COMMONEST_WORDS
 from lda_spark.text.phrases import COUNTS_SCHEMA, count_words_and_pairs
 from lda_spark.text.recipe import TextRecipe
@@ -32,7 +33,9 @@ def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSetting
         counts = sums.map(_commonest_counts).reduce(Counter.__add__, Counter())
         tokens = counts.total()
         del counts[_OTHER_WORDS]
-        recipe = recipe.with_languages_of(counts, tokens)
+        counted_by, recipe = recipe.rules, recipe.with_languages_of(counts, tokens)
+        if recipe.rules != counted_by:
+            return with_phrases(documents, recipe, settings)
         # A pair lies with its first word. It takes that word's count along to its second.
         least_documents = Filters.of(settings, sums.map(_documents).reduce(int.__add__, 0)).least
         frequent = sums.map(partial(_with_first_counts, settings.phrase_min_count, least_documents))
@@ -44,7 +47,7 @@ def with_phrases(documents: Documents, recipe: TextRecipe, settings: TextSetting
 
 
 def _count(recipe: TextRecipe, texts: pa.Array) -> pa.Table:
-    batch = split_texts(texts)
+    batch = drop_stop_phrases(split_texts(texts, recipe.rules), recipe)
     usable = np.array([not recipe.judge(word) for word in batch.words.to_pylist()], np.bool_)
     read = {"first": _OTHER_WORDS, "count": 0, "documents": len(texts)}
     parts = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lda_spark.arrays.bags import MAX_DOCUMENT_TOKENS, Bags
 from lda_spark.arrays.layout import Array, run_sums
@@ -18,7 +19,7 @@ from lda_spark.corpus.ids import doubts_about_ids
 from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised, filtered_again, tokenised
-from lda_spark.corpus.vocabulary import suited_vocabulary, word_counts
+from lda_spark.corpus.vocabulary import TOO_COMMON, suited_vocabulary, word_counts
 from lda_spark.errors import UserError
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.protocols.batches import Batches
@@ -29,6 +30,7 @@ from lda_spark.store.digests import digest
 from lda_spark.text.recipe import TextRecipe, starting_recipe
 from lda_spark.training.plan import CorpusSize
 
+_WORDS_NAMED = 40
 _NOTHING_BUT_PASSAGES = "Repeated passages were kept, since most documents have nothing else."
 
 log = logging.getLogger(__name__)
@@ -79,9 +81,22 @@ class Corpus:
     documents: dict[str, int] = field(default_factory=dict)
     """As in `Reading`, but a document with no word of the vocabulary is `empty` too."""
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences for the run's summary, beside those of `Reading`."""
+        filtered = self.vocabulary.filtered
+        common = filtered["word"].filter(pc.equal(filtered["reason"], TOO_COMMON)).to_pylist()
+        named, more = ", ".join(common[:_WORDS_NAMED]), len(common) - _WORDS_NAMED
+        named += f" and {more:,} more, which filtered_words lists" * (more > 0)
+        note = f"Left out as too common (--max-df, --keep-words): {named}."
+        return (note,) if common else ()
+
 
 def recipe_for(
-    documents: Documents, settings: TextSettings, stop_words: Sequence[str] = ()
+    documents: Documents,
+    settings: TextSettings,
+    stop_words: Sequence[str] = (),
+    keep_words: Sequence[str] = (),
 ) -> TextRecipe:
     """For `read_documents`, which completes it. Phrases take a pass over the input."""
     if documents.tokenised:
@@ -90,8 +105,8 @@ def recipe_for(
                 "Ready-made tokens are taken as they are: --language, --stop-words and --phrases "
                 "don't apply."
             )
-        return TextRecipe.for_tokens()
-    recipe = starting_recipe(settings, stop_words)
+        return TextRecipe.for_tokens(keep_words)
+    recipe = starting_recipe(settings, stop_words, keep_words)
     return with_phrases(documents, recipe, settings) if settings.phrases else recipe
 
 
@@ -99,16 +114,17 @@ def recipe_for(
 def read_documents(
     documents: Documents, recipe: TextRecipe, sample: SampleSettings, seed: int
 ) -> Iterator[Reading]:
-    """One pass over the input, whose result stays cached inside the `with`.
+    """One pass over the input, or two if its language decides the spelling, cached in the `with`.
 
     The reading's recipe has gained the languages and the boilerplate of these documents.
     """
     selection = Selection(seed, sample.holdout)
     with closing(_Latest(selection)) as latest, ExitStack() as cleanup:
         batches, census = latest.cache(tokenised(documents, replace(recipe, boilerplate=None)))
-        awaited = recipe.awaits_languages
-        recipe = recipe.with_languages_of(census.commonest, census.tokens)
-        if awaited and recipe.language_lists:
+        first, recipe = recipe, recipe.with_languages_of(census.commonest, census.tokens)
+        if recipe.rules != first.rules:
+            batches, census = latest.cache(tokenised(documents, replace(recipe, boilerplate=None)))
+        elif first.awaits_languages and recipe.language_lists:
             batches, census = latest.cache(filtered_again(batches, recipe))
         if census.overlong_documents:
             raise UserError(
@@ -127,7 +143,7 @@ def read_documents(
                 found, notes = recipe.boilerplate, [_NOTHING_BUT_PASSAGES]
             recipe = replace(recipe, boilerplate=found)
             if found:
-                batches, census = latest.cache(batches.map(partial(without_boilerplate, found)))
+                batches, census = latest.cache(batches.map(partial(without_boilerplate, recipe)))
                 distinct = None
         once = batches
         if recipe.counts_copies_once and not documents.tokenised:

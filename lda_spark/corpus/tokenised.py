@@ -31,6 +31,7 @@ class Tokenised:
 
     drops: Mapping[Dropped, int]
     stopped: Array | int
+    capitals: Array
     word_hashes: Array
     carried: pa.RecordBatch = field(default_factory=lambda: pa.record_batch({}))
     """Each row's id and kept columns."""
@@ -50,7 +51,7 @@ class Tokenised:
     def of(batch: TokenBatch) -> Tokenised:
         hashes = word_hashes(batch.words)
         bags = _keyed(hashes, batch.offsets, narrowed(batch.word_ids))
-        return Tokenised(batch.words, bags, batch.drops, batch.stopped, hashes)
+        return Tokenised(batch.words, bags, batch.drops, batch.stopped, batch.capitals, hashes)
 
     def without_tokens(self, is_lost: Array, why: Dropped) -> Tokenised:
         left = self.bags.keep_tokens(~is_lost)
@@ -64,7 +65,11 @@ class Tokenised:
 
     @property
     def tokens(self) -> TokenBatch:
-        return TokenBatch(self.words, self.bags.words, self.bags.offsets, self.drops, self.stopped)
+        """For the filters that come before `without_tokens`."""
+        bags = self.bags
+        return TokenBatch(
+            self.words, bags.words, bags.offsets, self.drops, self.stopped, self.capitals
+        )
 
     @property
     def dropped(self) -> pa.Table:

@@ -23,6 +23,7 @@ MAX_FILTERED_WORDS = 200_000
 CANDIDATE = ""
 """The reason of a word that nothing has ruled out yet."""
 
+TOO_COMMON = "max-df"
 _BEYOND = "max-vocabulary"
 BY_FREQUENCY = [("count", "descending"), ("word", "ascending"), ("reason", "ascending")]
 WORD_AND_REASON = ["word", "reason"]
@@ -35,6 +36,12 @@ class Filters:
     least: int
     most: float
     size: int
+
+    kept: frozenset[str] = frozenset()
+    """These stay in any case."""
+
+    def keeps(self, table: pa.Table) -> pa.ChunkedArray:
+        return pc.is_in(table["word"], pa.array(self.kept, pa.string()))
 
     @staticmethod
     def of(settings: TextSettings, documents: int) -> Filters:
@@ -53,7 +60,7 @@ def suited_vocabulary(
     counts: Batches[pa.Table], settings: TextSettings, documents: int, recipe: TextRecipe
 ) -> Vocabulary:
     """By the user's filters, and by the default ones where they only trim."""
-    filters = Filters.of(settings, documents)
+    filters = replace(Filters.of(settings, documents), kept=recipe.keep_words)
     if recipe.ready_made_tokens and settings.max_df is None:
         filters = replace(filters, most=documents)
     ranked = _choose(counts, filters)
@@ -63,8 +70,13 @@ def suited_vocabulary(
         for name in ("word_count", "count_sum")
     )
     suited = filters
-    # A few words in most documents are a corpus's own stop words. Many are its subject.
-    if settings.max_df is None and 20 * words["max-df"] > words[CANDIDATE] + words[_BEYOND]:
+    # A few words in most documents are a corpus's own stop words. Many are its subject, and so
+    # are those that each document dwells on, if they make a tenth of the text.
+    common = ranked.filter(pc.equal(ranked["reason"], TOO_COMMON))
+    is_many = 20 * words[TOO_COMMON] > words[CANDIDATE] + words[_BEYOND]
+    is_much = 9 * tokens[TOO_COMMON] > tokens[CANDIDATE] + tokens[_BEYOND]
+    is_dwelt_on = tokens[TOO_COMMON] > 2 * (pc.sum(common["documents"]).as_py() or 0)
+    if settings.max_df is None and (is_many or (is_much and is_dwelt_on)):
         suited = replace(suited, most=documents)
     if settings.min_df is None and tokens[RARE] > tokens[CANDIDATE] + tokens[_BEYOND]:
         suited = replace(suited, least=1)
@@ -111,8 +123,9 @@ def count_words(selection: Selection, batch: Tokenised) -> pa.Table:
 
 def with_filter_reasons(filters: Filters, table: pa.Table) -> pa.Table:
     documents = table["documents"].fill_null(0)
-    reason = pc.if_else(pc.greater(documents, filters.most), "max-df", CANDIDATE)
+    reason = pc.if_else(pc.greater(documents, filters.most), TOO_COMMON, CANDIDATE)
     reason = pc.if_else(pc.less(documents, filters.least), RARE, reason)
+    reason = pc.if_else(filters.keeps(table), CANDIDATE, reason)
     reason = pc.if_else(pc.equal(table["reason"], CANDIDATE), reason, table["reason"])
     return table.set_column(1, "reason", reason)
 
@@ -121,11 +134,13 @@ def most_frequent(filters: Filters, table: pa.Table) -> pa.Table:
     """The most frequent candidates, the most frequent of the rest, and the other rare tokens."""
     is_candidate = pc.equal(table["reason"], CANDIDATE)
     candidates = table.filter(is_candidate).sort_by(BY_FREQUENCY)
-    beyond = candidates.slice(filters.size)
+    is_kept = np.asarray(filters.keeps(candidates))
+    stays = is_kept | (np.cumsum(~is_kept) <= filters.size - is_kept.sum())
+    beyond = candidates.filter(~stays)
     beyond = beyond.set_column(1, "reason", pa.repeat(_BEYOND, len(beyond)))
     rest = pa.concat_tables([table.filter(pc.invert(is_candidate)), beyond]).sort_by(BY_FREQUENCY)
     is_rare = pc.equal(rest["reason"], RARE)
     named = rest.filter(pc.or_(pc.invert(is_rare), spelled_rare(rest))).slice(0, MAX_FILTERED_WORDS)
     unnamed = with_rare_tokens(rest.slice(0, 0), rare_tokens(rest) - rare_tokens(named))
-    parts = [candidates.slice(0, filters.size), named, unnamed]
+    parts = [candidates.filter(stays), named, unnamed]
     return pa.concat_tables(parts).combine_chunks()

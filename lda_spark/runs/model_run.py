@@ -92,6 +92,7 @@ class ModelRun:
     def fit(self, reading: Reading, corpus: Corpus, plan: Plan, seeds: Seeds) -> Model:
         """A model of this corpus and the seed words alone, whatever prior the plan has."""
         manifest = self.manifest(reading, Manifest()).with_warnings(seeds.warnings)
+        manifest = manifest.with_notes(*corpus.notes)
         prior = seeds.prior(corpus.vocabulary, corpus.word_counts, plan.topics)
         if prior is not None:
             nearby = corpus.training.map(partial(nearby_words, prior, plan.topics))

@@ -1,4 +1,4 @@
-"""The user's stop words and seed words, from a file or as Python values."""
+"""The user's stop words, words to keep and seed words, from a file or as Python values."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -7,22 +7,28 @@ from typing import Any
 from lda_spark.errors import UserError
 from lda_spark.formats.word_lists import read_word_list
 from lda_spark.runs.job import Job, is_path
+from lda_spark.settings.base import flag
 from lda_spark.store.topic_files import read_seed_words_file, tidy_name
 
 
 def without_values(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that a flag could give: a list or a model in place of a path is left out."""
     plain = dict(settings)
-    for name in plain.keys() & {"stop_words", "seed_words", "align_to"}:
+    for name in plain.keys() & {"stop_words", "keep_words", "seed_words", "align_to"}:
         plain[name] = os.fspath(plain[name]) if is_path(plain[name]) else None
     return plain
 
 
-def stop_words_of(job: Job) -> list[str]:
-    given = job.settings.get("stop_words")
-    if is_path(given):
-        return read_word_list(job.input_file(given), "--stop-words")
-    return [] if given is None else _words(given, "stop_words")
+def word_lists_of(job: Job) -> tuple[list[str], list[str]]:
+    """The lines of the stop words, and those of the words to keep."""
+
+    def lines(setting: str) -> list[str]:
+        given = job.settings.get(setting)
+        if is_path(given):
+            return read_word_list(job.input_file(given), flag(setting))
+        return [] if given is None else _words(given, setting)
+
+    return lines("stop_words"), lines("keep_words")
 
 
 def seed_words_of(job: Job) -> dict[str, list[str]]:

@@ -13,7 +13,10 @@ class TextSettings(Settings):
     every other language found in the corpus."""
 
     stop_words: str | None = None
-    """A UTF-8 file of further words to remove, one on each line."""
+    """A UTF-8 file of further words or phrases to remove, one on each line."""
+
+    keep_words: str | None = None
+    """A UTF-8 file of words that no filter removes, one on each line."""
 
     keep_copies: bool = False
     """Train on every copy of a text. By default texts with the same words count once."""

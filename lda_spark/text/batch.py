@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 DROPPED_SCHEMA = pa.schema([("word", pa.string()), ("reason", pa.string()), ("count", pa.int64())])
+_NOWHERE = np.empty(0, np.int64)
 
 
 class Dropped(NamedTuple):
@@ -35,6 +36,9 @@ class TokenBatch:
     stopped: NDArray[np.integer] | int = 0
     """[documents]: the stop words that each has lost, where that is needed to tell its language."""
 
+    capitals: NDArray[np.int64] = field(default_factory=_NOWHERE.copy)
+    """The places of the tokens that their capitals mark as names, such as US and C."""
+
     @property
     def dropped(self) -> pa.Table:
         """`drops` as the columns `word`, `reason` and `count`."""
@@ -51,14 +55,20 @@ class TokenBatch:
         return lists
 
     def without(
-        self, verdicts: Sequence[Dropped | None], where: NDArray[np.bool_] | None = None
+        self,
+        verdicts: Sequence[Dropped | None],
+        where: NDArray[np.bool_] | None = None,
+        spared: NDArray[np.int64] = _NOWHERE,
     ) -> TokenBatch:
         """Less the words that have a verdict, at all tokens or at some. `drops` counts them."""
         is_wanted = np.array([verdict is None for verdict in verdicts], dtype=np.bool_)
         if is_wanted.all():
             return self
         stays = is_wanted.take(self.word_ids)
-        positions = np.flatnonzero(stays if where is None else stays | ~where)
+        if where is not None:
+            stays |= ~where
+        stays[spared] = True
+        positions = np.flatnonzero(stays)
         word_ids = self.word_ids.take(positions)
         before, after = (
             np.bincount(ids, minlength=len(verdicts)) for ids in (self.word_ids, word_ids)
@@ -73,4 +83,5 @@ class TokenBatch:
             word_ids=new_ids.take(word_ids),
             offsets=np.searchsorted(positions, self.offsets),
             drops=totals,
+            capitals=np.searchsorted(positions, self.capitals[stays[self.capitals]]),
         )

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import cache
 
 import regex
 
@@ -11,17 +12,29 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanma
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,32}[mK]")
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,32};)")
-# A tag's attributes must hold a "=", so that "x<y and z>w" stays text. No part may run past the
-# next opening of its own kind, which keeps the search linear when nothing is closed.
-_MARKUP = regex.compile(
-    r"""<(?:
-        (script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1\s*>
-      | !--(?:[^<-]++|-(?!->)|<(?!!--))*+-->
-      | (?:!doctype|\?xml)[^<>]*+>
-      | /?[a-z][a-z0-9]*+(?:[:-][a-z0-9]++)*+(?:\s[\w\s:-]*+=[^<>]*+|\s*+/?)>
-    )""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
+# No part may run past the next opening of its own kind, which keeps the search linear when nothing
+# is closed.
+_TAG = r"""<(?:
+    (script|style)\b[^<>]*+>(?:[^<]++|<(?!/?\1))*+</\1\s*>
+  | !--(?:[^<-]++|-(?!->)|<(?!!--))*+-->
+  | (?:!doctype|\?xml)[^<>]*+>
+  | /?[a-z][a-z0-9]*+(?:[:-][a-z0-9]++)*+(?:ATTRIBUTES|\s*+/?)>
+)"""
+_FLAGS = "allowfullscreen|async|checked|controls|defer|disabled|hidden|noshade|nowrap|selected"
+_ATTRIBUTES = {
+    1: r"\s[\w\s:-]*+=[^<>]*+",
+    # Well-formed ones, or any with a quoted value. So "x<y and n = 30, aged >65" stays text.
+    2: rf"""(?:\s++(?:[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')|=[^\s<>]++)|{_FLAGS}))++\s*+/?
+          | \s[\w\s:-]*+(?<=\w)=\\?["'“”][^<>]*+""",
+}
+
+
+@cache
+def _markup(version: int) -> regex.Pattern[str]:
+    pattern = _TAG.replace("ATTRIBUTES", _ATTRIBUTES[version])
+    return regex.compile(pattern, regex.VERBOSE | regex.IGNORECASE)
+
+
 _WRAP = regex.compile(rf"[ \t]?\n(?<=[{UNSPACED}][ \t]?\n)(?=[{UNSPACED}])")
 _INVISIBLE = regex.compile(r"[[\p{Default_Ignorable_Code_Point}\u0640]--\u200b]", regex.V1)
 _LAST_SIGMA = regex.compile(r"σ(?<=\p{L}σ)(?![\p{L}\p{M}])")
@@ -30,13 +43,13 @@ _BEFORE_FOLDING = {"™": " ", "´": "'", "’": "'", "ʼ": "'", "‐": "-", "�
 _AFTER_FOLDING = {"i\u0307": "i", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 
 
-def strip_markup(text: str) -> tuple[str, int]:
+def strip_markup(text: str, version: int) -> tuple[str, int]:
     """The text with its HTML entities resolved and its tags gone, and the number of tags."""
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
-    return _MARKUP.subn(" ", text) if "<" in text else (text, 0)
+    return _markup(version).subn(" ", text) if "<" in text else (text, 0)
 
 
 def unwrap(text: str) -> str:

@@ -5,18 +5,30 @@ from functools import cache
 
 from lda_spark.errors import UserError
 from lda_spark.text.cleaning import normalise
+from lda_spark.text.rules import RULES_VERSION, Rules
+from lda_spark.text.spelling import respell
 from lda_spark.text.stop_lists import COMMONEST, CONTENT_WORDS, ENGLISH, MISSING_WORDS
 
 AUTO = "auto"
 
 
+_COMMONEST_IN_ENGLISH = frozenset({"the", "and", "of", "to", "for", "with", "that", "on", "at"})
+
+
+def _spellings(lines: str, code: str) -> frozenset[str]:
+    """As a corpus has them before its languages are known, and after."""
+    both = Rules(), Rules.of(RULES_VERSION, {code}, set())
+    return frozenset("\n".join(respell(normalise(lines), rules) for rules in both).split("\n"))
+
+
 @cache
-def commonest_words_of(code: str) -> frozenset[str]:
-    return frozenset(normalise(COMMONEST.get(code, "")).split())
+def commonest_words_of(code: str, version: int = RULES_VERSION) -> frozenset[str]:
+    lines = "\n".join(COMMONEST.get(code, "").split())
+    return (frozenset(normalise(lines).split()) if version == 1 else _spellings(lines, code)) - {""}
 
 
-COMMONEST_WORDS = frozenset().union(*map(commonest_words_of, COMMONEST))
-"""The words whose counts `detect_languages` needs."""
+COMMONEST_WORDS = _COMMONEST_IN_ENGLISH.union(*map(commonest_words_of, COMMONEST))
+"""The words whose counts `detect_languages` and `is_minor` need."""
 
 _NAMES = {
     "arabic": "ar", "chinese": "zh", "czech": "cs", "danish": "da", "dutch": "nl",
@@ -58,11 +70,19 @@ def stop_words_of(code: str) -> frozenset[str]:
     import stopwordsiso
 
     added = f"{MISSING_WORDS.get(code, '')} {COMMONEST.get(code, '')}".split()
-    listed = "\n".join([*stopwordsiso.stopwords(code), *added])
-    content = normalise(CONTENT_WORDS.get(code, "")).split()
-    words = frozenset(normalise(listed).split("\n")).difference(content)
+    listed = _spellings("\n".join([*stopwordsiso.stopwords(code), *added]), code)
+    words = listed - _spellings("\n".join(CONTENT_WORDS.get(code, "").split()), code)
     # An entry of several words never matches a token, and its parts may be content words.
     return frozenset(word for word in words if word and " " not in word and not word.isdigit())
+
+
+def is_minor(code: str, counts: Mapping[str, int]) -> bool:
+    """Whether the corpus has more English than this language."""
+    own, english = (
+        sum(counts.get(word, 0) for word in words)
+        for words in (commonest_words_of(code) - stop_words_of("en"), _COMMONEST_IN_ENGLISH)
+    )
+    return own < english
 
 
 def detect_languages(counts: Mapping[str, int], tokens: int) -> list[str]:

@@ -72,6 +72,7 @@ def join_phrases(batch: TokenBatch, phrases: Mapping[str, Container[str]]) -> To
         word_ids=(np.cumsum(used, dtype=np.int32) - np.int32(1)).take(ids),
         offsets=batch.offsets - np.searchsorted(absorbed, batch.offsets),
         drops=batch.drops,
+        capitals=batch.capitals - np.searchsorted(absorbed, batch.capitals, side="right"),
     )
 
 

@@ -30,6 +30,12 @@ get gets getting got gotten go goes going gone went let make makes made say says
 seemed two three yes oh ok okay etc e.g i.e eg ie mr mrs ms
 """
 
+ACRONYMS = "AI ALL CAN EU IT ITS LA ME MIT OR OS UN US WHO"
+"""On some language's list, and in capitals more often a name than emphasis."""
+
+ALSO_ENGLISH = "ale bet care con dan den die din dos met mint non par pour pro see van"
+"""Among another language's commonest words, but no sign of it in an English text."""
+
 CONTENT_WORDS = {
     "ar": "زيارة قوة عين لقاء",
     "de": """ag dasein ehrlich ei gott mann mensch menschen mittel ordnung recht rechte rechten
@@ -41,6 +47,7 @@ CONTENT_WORDS = {
     "hi": "घर वर्ग",
     "it": """citta città comprare consiglio forza futuro generale gente gruppo luogo mondo nome
         paese peccato persone piedi posto registrazione scopo tempo titolo uomo vita""",
+    "ko": "구 령 삼 시간 아이 약 양자 육 일 전자 팔",
     "pt": """apoio área caminho conselho corrente direita estado grupo local maioria nível noite
         nome número obra pessoas ponto pontos posição povo questão relação sistema trabalhar
         trabalho valor verdade viagem""",
@@ -51,6 +58,9 @@ CONTENT_WORDS = {
         человек""",
     "sv": "beslut höger sex vänster",
     "tr": "kaynak",
+    "vi": """anh bà bác bài bản bạn bông bộ cao cây cha chính chuyện con cơ dân dì duy em hỏi làm
+        lớn mới ngày ngọt người nhà nhận nền phụt quả quyết răng sạch số sự thanh tháng thuần
+        tấn toà việc vở ý ông điều""",
 }
 """Listed as stop words, though a topic can be about them."""
 
@@ -59,6 +69,14 @@ MISSING_WORDS = {
         gebe geben gegeben habe heißt innerhalb insgesamt jeweils könne könnten lassen lässt laut
         ließ müsse müsste sagen seien solle sowohl stehen usw werde wären wolle zudem zuletzt
         zuvor""",
+    "el": """αλλά άλλα άλλες άλλη άλλο άλλοι άλλος άλλων ακόμα ακόμη αν αντί από αυτά αυτές αυτή
+        αυτήν αυτής αυτό αυτοί αυτόν αυτός αυτού αυτούς αυτών αφού γιατί δε δεν δηλαδή εάν εγώ εδώ
+        είμαι είμαστε είσαι είστε είχα είχαν είχε εκεί εμείς ένα έναν ένας ενός ενώ επειδή επίσης
+        εσείς εσύ έτσι έχει έχεις έχετε έχουμε έχουν έχω έως ήδη ήταν θα ίσως κάθε κάποια κάποιο
+        κάποιος κατά κάτι κι λοιπόν μας μέσα μετά μεταξύ μέχρι μη μην μια μίας μόνο μου μπορεί όλα
+        όλες όλη όλο όλοι όλους όμως οποία οποίες οποίο οποίοι οποίος όπου όπως όσο όταν ότι ούτε
+        όχι πάλι πάντα παρά πιο ποια ποιος πολύ πότε πρέπει πριν προς πως σας σε σου στα στη στην
+        στις στον στους στων τη τι τις τον τότε τους τώρα χωρίς ως ώστε""",
     "ja": """あげ あと あまり いい いく いけ いた いつ いま いら おい かも くる くれ ください けど
         こう ござい させ され した して しま しまう しまっ しょう じゃ すぐ すべて そう たい たく
         たら だけ だろう ちょっと った って てい てる でき でした でしょう でしょ とても どう なけれ
@@ -67,7 +85,8 @@ MISSING_WORDS = {
         有 無 第 各 同 約 化 性 行 見 言 思 来 出 入 使 知 持 取 得""",
     "ko": """것으로 것은 것을 것이 것이다 같은 대한 대해 된다 됐다 등을 따르면 말했다 밝혔다 않는
         않았다 없는 없다 위한 위해 이번 있는 있다고 있습니다 있었다 통해 하고 하는 한다 합니다
-        했다""",
+        했다 간 건 게 는 더 데 도 될 된 뒤 듯 만 명 못 바 뿐 새 씨 안 은 잘 적 줄 중 지 채 측 터 할
+        후""",
     "th": """กำลัง ครับ ค่ะ คุณ ฉัน ซึ่ง ดังนั้น ทำ ทั้งหมด นะ บน ผม มัน สามารถ หรือไม่ เกี่ยว
         เท่านั้น แม้ ได้รับ""",
     "uk": """а аби або але без був буде будуть була були було бути вже від він вона вони воно все

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from lda_spark.errors import TaskError
 from lda_spark.text.batch import TokenBatch
-from lda_spark.text.cleaning import strip_markup, unwrap
-from lda_spark.text.filtering import drop_unwanted
+from lda_spark.text.capitals import find_names
+from lda_spark.text.filtering import drop_boilerplate, drop_stop_phrases, drop_unwanted
+from lda_spark.text.mending import mended
 from lda_spark.text.phrases import join_phrases
 from lda_spark.text.recipe import TextRecipe
-from lda_spark.text.runs import in_boilerplate, word_hashes
-from lda_spark.text.words import BOILERPLATE, EMPTY, LINE_END, MARKUP, TOO_LONG, find_words
+from lda_spark.text.rules import Rules
+from lda_spark.text.words import EMPTY, LINE_END, PIECE_SIGN, TOO_LONG, find_words, mend_piece
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 """In characters, or in tokens where they come ready-made."""
@@ -42,45 +43,52 @@ def tokenize(content: pa.Array, recipe: TextRecipe) -> TokenBatch:
         return _take_tokens(content)
     if recipe.ready_made_tokens:
         raise TaskError(NEEDS_TOKENS)
-    batch = split_texts(content)
+    batch = drop_stop_phrases(split_texts(content, recipe.rules), recipe)
     if recipe.phrases:
         batch = join_phrases(batch, recipe.followers)
-    batch = drop_unwanted(batch, recipe)
-    if recipe.boilerplate:
-        tokens = word_hashes(batch.words).take(batch.word_ids)
-        is_lost = in_boilerplate(recipe.boilerplate, tokens, batch.offsets)
-        batch = batch.without([BOILERPLATE] * len(batch.words), where=is_lost)
-    return batch
+    return drop_boilerplate(drop_unwanted(batch, recipe), recipe)
 
 
-def split_texts(texts: pa.Array) -> TokenBatch:
+def split_texts(texts: pa.Array, rules: Rules) -> TokenBatch:
     """Every word of the texts, stop words, numbers and URLs included."""
-    cleaned, tags = [], 0
-    for text in _decoded(texts):
-        _check_length(len(text or ""), "characters")
-        text, found = strip_markup(text or "")
-        cleaned.append(unwrap(text))
-        tags += found
-    split = pc.ascii_split_whitespace(pa.array(cleaned, pa.large_string()))
-    pieces = split.values.dictionary_encode()
+    texts, drops = mended(_checked(texts), rules)
+    split = pc.ascii_split_whitespace(texts)
+    pieces, offsets = split.values.dictionary_encode(), split.offsets.to_numpy()
+    spellings = pieces.dictionary if rules.version == 1 else _mended_pieces(pieces.dictionary)
     # "Film", "film," and "(film)" need the slow steps only once.
-    cores = pc.ascii_trim(pc.ascii_lower(pieces.dictionary), options=_PUNCTUATION)
-    cores = cores.dictionary_encode()
-    by_core, places = _split_pieces(cores.dictionary)
-    core_ids = places.take(cores.indices.to_numpy())
-    by_piece = _concatenate(by_core, core_ids, np.arange(len(core_ids) + 1))
-    batch = _concatenate(by_piece, pieces.indices.to_numpy(), split.offsets.to_numpy())
-    return replace(batch, drops={MARKUP: tags}) if tags else batch
+    cores = pc.ascii_trim(pc.ascii_lower(spellings), options=_PUNCTUATION).dictionary_encode()
+    by_core, places = _split_pieces(cores.dictionary, rules)
+    lists = pa.LargeListArray.from_arrays(by_core.offsets, by_core.word_ids)
+    lists = lists.take(places.take(cores.indices.to_numpy())).take(pieces.indices)
+    starts = lists.offsets.to_numpy()
+    batch = TokenBatch(by_core.words, lists.values.to_numpy(), starts.take(offsets), drops)
+    if rules.version == 1:
+        return batch
+    opening, closing = find_names(texts, pieces, offsets)
+    return replace(batch, capitals=np.union1d(starts[opening], starts[closing + 1] - 1))
 
 
-def _split_pieces(pieces: pa.Array) -> tuple[TokenBatch, NDArray[np.int64]]:
+def _checked(texts: pa.Array) -> pa.Array:
+    texts = _valid(texts.cast(pa.large_string()).fill_null(""))
+    if texts.nbytes > MAX_DOCUMENT_LENGTH:
+        _check_length(pc.max(pc.utf8_length(texts)).as_py() or 0, "characters")
+    return texts
+
+
+def _mended_pieces(pieces: pa.Array) -> pa.Array:
+    has_sign = pc.match_substring_regex(pieces, PIECE_SIGN)
+    changed = pa.array(map(mend_piece, pieces.filter(has_sign).to_pylist()), pieces.type)
+    return pc.replace_with_mask(pieces, has_sign, changed) if len(changed) else pieces
+
+
+def _split_pieces(pieces: pa.Array, rules: Rules) -> tuple[TokenBatch, NDArray[np.int64]]:
     """A batch in which each piece is a document, and each piece's place in it."""
     is_plain = pc.ascii_is_alpha(pieces).to_numpy(zero_copy_only=False)
     plain, others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
     places = np.empty(len(pieces), np.int64)
     places[np.concatenate([others, plain])] = np.arange(len(pieces))
     # The leading line end takes the id 0. A plain piece is its own word.
-    found = find_words(LINE_END.join(["", *pieces.take(others).to_pylist(), ""]))
+    found = find_words(LINE_END.join(["", *pieces.take(others).to_pylist(), ""]), rules)
     encoded = pa.concat_arrays([pa.array(found, pieces.type), pieces.take(plain)])
     encoded = encoded.dictionary_encode()
     ids = encoded.indices.to_numpy()
@@ -88,15 +96,6 @@ def _split_pieces(pieces: pa.Array) -> tuple[TokenBatch, NDArray[np.int64]]:
     offsets = np.concatenate([ends, ends[-1] + 1 + np.arange(len(plain))])
     words = encoded.dictionary[1:].cast(pa.string())
     return TokenBatch(words, ids[ids > 0] - 1, offsets), places
-
-
-def _concatenate(
-    parts: TokenBatch, part_ids: NDArray[np.integer], offsets: NDArray[np.integer]
-) -> TokenBatch:
-    """A batch whose document m strings together `part_ids[offsets[m]:offsets[m + 1]]`."""
-    lists = pa.LargeListArray.from_arrays(parts.offsets, parts.word_ids).take(part_ids)
-    new_offsets = lists.offsets.to_numpy().take(offsets)
-    return TokenBatch(parts.words, lists.values.to_numpy(), new_offsets)
 
 
 def _take_tokens(lists: pa.Array) -> TokenBatch:
@@ -111,20 +110,20 @@ def _take_tokens(lists: pa.Array) -> TokenBatch:
     return batch.without(
         [
             TOO_LONG if len(word) > MAX_TOKEN_LENGTH else None if word else EMPTY
-            for word in _decoded(batch.words)
+            for word in _valid(batch.words).to_pylist()
         ]
     )
 
 
-def _decoded(strings: pa.Array) -> list[str]:
+def _valid(strings: pa.Array) -> pa.Array:
     try:
-        decoded: list[str] = strings.to_pylist()
-    except UnicodeDecodeError:
+        strings.cast(pa.large_binary()).cast(pa.large_string())
+    except pa.ArrowInvalid:
         raise TaskError(
             "The input's strings hold bytes that aren't UTF-8. Decode them before they are "
             "stored, or leave those rows out with --where."
         ) from None
-    return decoded
+    return strings
 
 
 def _check_length(length: int, unit: str) -> None:

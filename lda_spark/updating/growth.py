@@ -63,7 +63,7 @@ def grown(old: Vocabulary, batch: pa.Table, settings: TextSettings, documents: i
     parts = inside, outside, recalled, batch
     [counts] = summed(WORD_AND_REASON, (part.cast(FILTERED_SCHEMA) for part in parts))
 
-    filters = Filters.of(settings, documents)
+    filters = replace(Filters.of(settings, documents), kept=old.recipe.keep_words)
     reasons = with_filter_reasons(filters, counts)["reason"]
     is_spared = pc.is_in(counts["word"], inside["word"])
     if settings.max_df is None:

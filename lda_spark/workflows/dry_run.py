@@ -22,7 +22,7 @@ from lda_spark.model.manifest import Manifest
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.runs.fitting import lay_out
 from lda_spark.runs.job import Job
-from lda_spark.runs.word_lists import stop_words_of, without_values
+from lda_spark.runs.word_lists import without_values, word_lists_of
 from lda_spark.settings.groups import TRAIN
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
@@ -35,6 +35,7 @@ _REASONS = {
     "max-df": "in too many documents (--max-df)",
     "max-vocabulary": "past --max-vocabulary",
     "boilerplate": "in a passage that many documents repeat (--keep-boilerplate)",
+    "stop phrase": "in a phrase of --stop-words",
     "stop word": "stop word (--language, --stop-words)",
 }
 
@@ -45,12 +46,12 @@ def dry_run(documents: Any, **settings: Any) -> str:
     text, sampler = TextSettings.pick(without_values(settings)), SamplerSettings.pick(settings)
     model, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
     with Job(settings, documents) as job:
-        stop_words, selected = stop_words_of(job), job.documents()
-        recipe = recipe_for(selected, text, stop_words)
+        word_lists, selected = word_lists_of(job), job.documents()
+        recipe = recipe_for(selected, text, *word_lists)
         with read_documents(selected, recipe, sample, sampler.seed) as reading:
             corpus = corpus_of(reading, build_vocabulary(reading, text))
         columns = job.rows(ColumnSettings.pick(settings)).schema.names
-        notes = [f"Columns: {listed(columns)}.", *selected.notes, *reading.notes]
+        notes = [f"Columns: {listed(columns)}.", *selected.notes, *reading.notes, *corpus.notes]
         summary = summarise(Manifest(documents=corpus.documents, notes=notes))
         sections = [
             _first_documents(selected, corpus.vocabulary),

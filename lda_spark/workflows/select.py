@@ -23,7 +23,7 @@ from lda_spark.report.curve import curve_page
 from lda_spark.runs.fitting import fit_corpus, lay_out
 from lda_spark.runs.job import Job
 from lda_spark.runs.metrics import clear_metrics, save_metrics
-from lda_spark.runs.word_lists import stop_words_of, without_values
+from lda_spark.runs.word_lists import without_values, word_lists_of
 from lda_spark.settings.evaluation import SelectionSettings
 from lda_spark.settings.groups import SELECT, SELECT_RESULT, request_of
 from lda_spark.settings.keywords import takes
@@ -58,11 +58,11 @@ def _select(job: Job, settings: dict[str, Any]) -> dict[str, Any]:
     wanted, text = SelectionSettings.pick(settings), TextSettings.pick(settings)
     sampler, run = SamplerSettings.pick(settings), RunSettings.pick(settings)
     candidates, sample = wanted.candidates(), SampleSettings(max_documents=wanted.max_documents)
-    stop_words, selected = stop_words_of(job), job.documents()
+    word_lists, selected = word_lists_of(job), job.documents()
     with (
         job.output_folder(KIND, request_of(SELECT_RESULT, settings)) as output,
         read_documents(
-            selected, recipe_for(selected, text, stop_words), sample, sampler.seed
+            selected, recipe_for(selected, text, *word_lists), sample, sampler.seed
         ) as reading,
     ):
         fingerprint = digest(reading.content_fingerprint, reading.recipe.to_json())

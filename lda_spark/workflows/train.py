@@ -10,7 +10,7 @@ from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job
 from lda_spark.runs.metrics import clear_metrics, model_metrics, save_metrics
 from lda_spark.runs.model_run import Parent, open_run
-from lda_spark.runs.word_lists import stop_words_of, without_values
+from lda_spark.runs.word_lists import without_values, word_lists_of
 from lda_spark.settings.groups import TRAIN, TRAIN_RESULT, request_of
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.text import TextSettings
@@ -26,8 +26,8 @@ def train(documents: Any, **settings: Any) -> Model:
     """Fit a model to the documents, and write its folder if `output` is given.
 
     `documents` are a list of texts or of token lists, a pandas, polars, Arrow or Spark table, or a
-    path. The settings are the flags of `lda-spark train`, such as `topics=20`. `stop_words` may
-    also be a list, `seed_words` a dict of lists, and `align_to` a `Model`.
+    path. The settings are the flags of `lda-spark train`, such as `topics=20`. `stop_words` and
+    `keep_words` may also be lists, `seed_words` a dict of lists, and `align_to` a `Model`.
     """
     with Job(settings, documents) as job:
         clear_metrics(job)
@@ -40,7 +40,7 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
     request = request_of(TRAIN_RESULT, settings)
     text, sampler = TextSettings.pick(settings), SamplerSettings.pick(settings)
     wanted, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
-    earlier, stop_words = job.settings.get("align_to"), stop_words_of(job)
+    earlier, word_lists = job.settings.get("align_to"), word_lists_of(job)
     parent = Parent.load(job, earlier, "--align-to") if earlier else None
     with open_run(job, request, parent) as run:
         if len(run.seed_words) > wanted.topics:
@@ -48,7 +48,7 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
                 f"--seed-words names {len(run.seed_words):,} topics, and --topics is "
                 f"{wanted.topics:,}. Raise it."
             )
-        recipe = recipe_for(run.documents, text, stop_words)
+        recipe = recipe_for(run.documents, text, *word_lists)
         with read_documents(run.documents, recipe, sample, sampler.seed) as reading:
             if done := run.already_done(reading):
                 return done

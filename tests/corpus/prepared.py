@@ -14,13 +14,14 @@ from lda_spark.settings.training import SampleSettings
 
 
 @contextmanager
-def prepared(texts, rows_per_batch=17, **flags):
+def prepared(texts, rows_per_batch=17, stop=(), keep=(), **flags):
     """Their reading and their corpus."""
     column = "tokens" if isinstance(texts[0], list) else "text"
     table = pa.table({"id": range(len(texts)), column: texts})
     rows = EmbeddedEngine().from_arrow(pa.Table.from_batches(table.to_batches(rows_per_batch)))
     documents, text = select_documents(rows, ColumnSettings()), TextSettings.pick(flags)
-    with read_documents(documents, recipe_for(documents, text), SampleSettings.pick(flags), 1) as r:
+    recipe = recipe_for(documents, text, stop, keep)
+    with read_documents(documents, recipe, SampleSettings.pick(flags), 1) as r:
         yield r, corpus_of(r, build_vocabulary(r, text))
 
 

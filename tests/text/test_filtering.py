@@ -49,4 +49,6 @@ def test_a_document_is_filtered_alone_and_every_token_is_kept_or_counted(texts):
     assert batch.to_lists() == list(map(words, texts))
     assert set(batch.word_ids.tolist()) == set(range(len(batch.words)))
     kept = Counter(word for document in batch.to_lists() for word in document)
-    assert kept.total() + sum(batch.drops.values()) == len(split_texts(content).word_ids)
+    assert kept.total() + sum(batch.drops.values()) == len(
+        split_texts(content, MIXED.rules).word_ids
+    )

@@ -4,6 +4,7 @@ import pytest
 
 from lda_spark.errors import UserError
 from lda_spark.text.languages import detect_languages, language_codes, stop_words_of
+from lda_spark.text.rules import Rules
 from lda_spark.text.stop_lists import COMMONEST
 from lda_spark.text.words import find_words
 
@@ -22,7 +23,7 @@ SAMPLES = {
 
 
 def detected(text):
-    words = find_words(text)
+    words = find_words(text, Rules())
     return detect_languages(Counter(words), len(words))
 
 

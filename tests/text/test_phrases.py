@@ -42,7 +42,7 @@ def test_a_dropped_word_keeps_its_neighbours_apart():
 @seeded
 @given(corpora)
 def test_words_and_pairs_are_counted_exactly(corpus):
-    batch = split_texts(as_texts(corpus))
+    batch = split_texts(as_texts(corpus), TextRecipe().rules)
     usable = np.array([word != "the" for word in batch.words.to_pylist()], bool)
     rows = count_words_and_pairs(batch, usable).to_pylist()
     expected = Counter((word, None) for tokens in corpus for word in tokens)

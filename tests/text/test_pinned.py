@@ -36,4 +36,5 @@ def test_a_released_models_recipe_gives_the_tokens_that_it_gave():
 
 def test_a_new_models_recipe_gives_its_tokens():
     recipe = starting_recipe(TextSettings(language="en,de,fr,zh,ja,ar,ru,tr,el,ko,vi"))
+    recipe = recipe.with_languages_of({"the": 1}, 1)
     assert output_of(recipe) == json.loads((PINNED / "default.json").read_text())

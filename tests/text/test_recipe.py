@@ -7,6 +7,7 @@ import pytest
 from lda_spark.errors import UserError
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.recipe import TextRecipe, starting_recipe
+from lda_spark.text.runs import RunSet
 from lda_spark.text.tokenizer import tokenize
 
 
@@ -18,8 +19,9 @@ def test_the_users_stop_words_are_spelled_like_the_text():
 
 
 def test_a_stored_recipe_is_whole():
-    recipe = starting_recipe(TextSettings(language="de,zh"), ["acme"])
-    recipe = replace(recipe, phrases=frozenset({("new", "york")}), awaits_languages=False)
+    recipe = starting_recipe(TextSettings(language="de,zh"), ["acme", "big deal"], ["it"])
+    recipe = replace(recipe, phrases=frozenset({("new", "york")}), boilerplate=RunSet(b"12345678"))
+    recipe = recipe.with_languages_of({"the": 1}, 1)
     stored = json.loads(json.dumps(recipe.to_json()))
     assert stored["stop_words"] == ["acme"]
     assert "und" in stored["language_lists"]["de"]

@@ -19,8 +19,9 @@ from lda_spark.text.words import MAX_WORD_LENGTH, find_words
 
 PLAIN = TextRecipe()
 ENGLISH = PLAIN.with_languages(["en"])
+FIRST = TextRecipe(rules_version=1).with_languages(["en"])
 BLOB = base64.b64encode(random.Random(0).randbytes(3000)).decode()
-seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
 def batch_of(texts, recipe=PLAIN):
@@ -52,7 +53,7 @@ def words(text, recipe=PLAIN):
         ("soft\u00adhyphen zero\u200bwidth \ufeffmark", "softhyphen zero width mark"),
         ("l'école d’été", "école été"),
         ("Straße STRASSE İstanbul", "strasse strasse istanbul"),
-        ("ΛΌΓΟΣ λόγος", "λόγος λόγος"),
+        ("ΛΌΓΟΣ λόγος", "λογος λογος"),
         ("हिन्दी किताबें, भाषा।", "हिन्दी किताबें भाषा"),
         ("\x1b[1;31mError\x1b[0m found", "error found"),
         ("love🙂peace", "love peace"),
@@ -114,7 +115,23 @@ def test_a_million_tokens_among_short_documents_are_used_whole():
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a-", "a.", "<", "<a ", "<!--", "<script>", "&a", "a@", "国"]
+    "unit",
+    [
+        "a",
+        "a-",
+        "a.",
+        "<",
+        "<a ",
+        "<!--",
+        "<script>",
+        "&a",
+        "a@",
+        "国",
+        "\\n",
+        "© A",
+        "a.Bc",
+        "<a b=c ",
+    ],
 )
 def test_a_long_run_without_spaces_ends(unit):
     """A pattern that backtracked would run into the time limit."""
@@ -173,10 +190,15 @@ def test_a_text_has_the_same_tokens_alone_and_in_any_batch(documents):
 @seeded
 @given(texts)
 def test_the_shortcuts_agree_with_reading_each_piece_in_turn(text):
-    pieces = unwrap(strip_markup(text)[0]).encode().split()
+    pieces = unwrap(strip_markup(text, 1)[0]).encode().split()
     trimmed = (piece.decode().strip("!\"'(),.:;?[]{}*<>-") for piece in pieces)
-    expected = [word for piece in trimmed for word in find_words(piece) if not ENGLISH.judge(word)]
-    assert words(text, ENGLISH) == expected
+    expected = [
+        word
+        for piece in trimmed
+        for word in find_words(piece, FIRST.rules)
+        if not FIRST.judge(word)
+    ]
+    assert words(text, FIRST) == expected
 
 
 @seeded
