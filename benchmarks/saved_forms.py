@@ -1,76 +1,75 @@
-"""A corpus saved in each format that we read, at any multiple of its size."""
+"""A corpus saved in each format that we read, at any size."""
 
 import csv
 import gzip
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from deltalake import write_deltalake
 from pyarrow import orc
 
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import tokenize
 
-Writer = Callable[[pa.Table, int, Path], None]
-"""Writes a table (`id`, `text`) so many times over into one file."""
+Writer = Callable[[pa.Table, Path], None]
+"""Writes a table (`id`, `text`) to the path."""
 
 TEXTS_IN_A_FILE = 10
-
-
-def _records(table: pa.Table, times: int) -> Iterator[dict[str, str]]:
-    records = table.to_pylist()
-    for _ in range(times):
-        yield from records
 
 
 def _tokens(table: pa.Table) -> list[list[str]]:
     return tokenize(table["text"], TextRecipe().with_languages(["en"])).to_lists()
 
 
-def _parquet(table: pa.Table, times: int, path: Path) -> None:
-    pq.write_table(pa.concat_tables([table] * times), path, row_group_size=10_000)
+def _parquet(table: pa.Table, path: Path) -> None:
+    pq.write_table(table, path, row_group_size=10_000)
 
 
-def _token_lists(table: pa.Table, times: int, path: Path) -> None:
-    _parquet(pa.table({"id": table["id"], "tokens": _tokens(table)}), times, path)
+def _token_lists(table: pa.Table, path: Path) -> None:
+    _parquet(pa.table({"id": table["id"], "tokens": _tokens(table)}), path)
 
 
-def _orc(table: pa.Table, times: int, path: Path) -> None:
-    orc.write_table(pa.concat_tables([table] * times), path, compression="snappy")
+def _orc(table: pa.Table, path: Path) -> None:
+    orc.write_table(table, path, compression="snappy")
 
 
-def _csv(table: pa.Table, times: int, path: Path, encoding: str = "utf-8") -> None:
+def _delta(table: pa.Table, path: Path) -> None:
+    write_deltalake(path, table)
+
+
+def _csv(table: pa.Table, path: Path, encoding: str = "utf-8") -> None:
     opener = partial(gzip.open, compresslevel=1) if path.suffix == ".gz" else open
     with opener(path, "wt", encoding=encoding, newline="") as file:
         writer = csv.DictWriter(file, table.column_names)
         writer.writeheader()
-        writer.writerows(_records(table, times))
+        writer.writerows(table.to_pylist())
 
 
-def _json_lines(table: pa.Table, times: int, path: Path) -> None:
+def _json_lines(table: pa.Table, path: Path) -> None:
     with path.open("w") as file:
-        file.writelines(json.dumps(record) + "\n" for record in _records(table, times))
+        file.writelines(json.dumps(record) + "\n" for record in table.to_pylist())
 
 
-def _json_array(table: pa.Table, times: int, path: Path) -> None:
+def _json_array(table: pa.Table, path: Path) -> None:
     with path.open("w") as file:
-        for index, record in enumerate(_records(table, times)):
+        for index, record in enumerate(table.to_pylist()):
             file.write(("," if index else "[") + json.dumps(record))
         file.write("]")
 
 
-def _lines(table: pa.Table, times: int, path: Path) -> None:
+def _lines(table: pa.Table, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(" ".join(row["text"].split()) + "\n" for row in _records(table, times))
+        file.writelines(" ".join(row["text"].split()) + "\n" for row in table.to_pylist())
 
 
-def _text_files(table: pa.Table, times: int, path: Path) -> None:
+def _text_files(table: pa.Table, path: Path) -> None:
     path.mkdir()
-    texts = table["text"].to_pylist() * times
+    texts = table["text"].to_pylist()
     for start in range(0, len(texts), TEXTS_IN_A_FILE):
         text = "\n".join(texts[start : start + TEXTS_IN_A_FILE])
         (path / f"{start}.txt").write_text(text, encoding="utf-8")
@@ -84,25 +83,26 @@ def _bags(table: pa.Table, path: Path) -> tuple[list[Counter[int]], int]:
     return bags, len(ids)
 
 
-def _uci(table: pa.Table, times: int, path: Path) -> None:
+def _uci(table: pa.Table, path: Path) -> None:
     bags, size = _bags(table, path)
     entries = [["", *(f" {word + 1} {count}\n" for word, count in bag.items())] for bag in bags]
     with path.open("w") as file:
-        file.write(f"{len(bags) * times}\n{size}\n{sum(map(len, bags)) * times}\n")
-        file.writelines(str(number).join(lines) for number, lines in enumerate(entries * times, 1))
+        file.write(f"{len(bags)}\n{size}\n{sum(map(len, bags))}\n")
+        file.writelines(str(number).join(lines) for number, lines in enumerate(entries, 1))
 
 
-def _ldac(table: pa.Table, times: int, path: Path) -> None:
+def _ldac(table: pa.Table, path: Path) -> None:
     bags, _ = _bags(table, path)
     lines = [f"{len(bag)} {' '.join(f'{w}:{n}' for w, n in bag.items())}\n" for bag in bags]
     with path.open("w") as file:
-        file.writelines(lines * times)
+        file.writelines(lines)
 
 
 WRITERS: dict[str, Writer] = {
     "parquet": _parquet,
     "tokens.parquet": _token_lists,
     "orc": _orc,
+    "delta": _delta,
     "csv": _csv,
     "gb18030.csv.gz": partial(_csv, encoding="GB18030"),
     "jsonl": _json_lines,
@@ -114,12 +114,14 @@ WRITERS: dict[str, Writer] = {
 }
 
 
-def saved(corpus: Path, form: str, times: int, work: Path) -> Path:
-    """The corpus, `times` over, as one file of that form. It is written once per `work`."""
-    path = work / f"{corpus.stem}-{times}.{form}"
+def saved(corpus: Path, form: str, documents: int, work: Path) -> Path:
+    """So many of the corpus's documents, repeated if need be. It is written once per `work`."""
+    path = work / f"{corpus.stem}-{documents}.{form}"
     done = Path(f"{path}.done")
     if not done.exists():
         work.mkdir(parents=True, exist_ok=True)
-        WRITERS[form](pq.read_table(corpus, columns=["id", "text"]), times, path)
+        table = pq.read_table(corpus, columns=["id", "text"])
+        repeated = pa.concat_tables([table] * -(-documents // len(table)))
+        WRITERS[form](repeated.slice(0, documents), path)
         done.touch()
     return path

@@ -37,8 +37,7 @@ class _Parquet:
     def batches(self, names: list[str], file: InputFile) -> tuple[int, Iterator[pa.RecordBatch]]:
         """How many rows precede the file's span, and those in it."""
         metadata, count = self._file.metadata, self._file.num_row_groups
-        rows = BATCH_BYTES * metadata.num_rows // max(1, self.decoded_bytes(names))
-        size = min(max(1, rows), _MOST_ROWS_AT_ONCE)
+        size = _rows_at_once(metadata.num_rows, self.decoded_bytes(names))
         groups = [n for n in range(count) if not file.span or n * file.size // count in file.span]
         if not groups:
             return 0, iter(())
@@ -77,17 +76,20 @@ class _Orc:
         )
 
     def batches(self, names: list[str], file: InputFile) -> tuple[int, Iterator[pa.RecordBatch]]:
-        return 0, self._batches(names)
+        return 0, self._batches(_rows_at_once(self._file.nrows, self.decoded_bytes(names)), names)
 
-    def _batches(self, names: list[str]) -> Iterator[pa.RecordBatch]:
-        for index in range(self._file.nstripes):
-            stripe = self._file.read_stripe(index, names or self._file.schema.names[:1])
-            size = max(1, BATCH_BYTES * len(stripe) // max(1, stripe.nbytes))
-            yield from (stripe.slice(start, size) for start in range(0, len(stripe), size))
+    def _batches(self, size: int, names: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        # By place, since a dot in a name would be taken for a struct's field.
+        places = list(map(self._file.schema.get_field_index, names))
+        yield from self._file.iter_batches(size, columns=places)
 
     def decoded_bytes(self, names: Sequence[str]) -> int:
-        first = next(self._batches(list(names)), None)
+        first = next(self._batches(64, names), None)
         return int(first.nbytes * self._file.nrows // len(first)) if first else 0
+
+
+def _rows_at_once(rows: int, size: int) -> int:
+    return min(max(1, BATCH_BYTES * rows // max(1, size)), _MOST_ROWS_AT_ONCE)
 
 
 _FILES: dict[str, type[_Parquet | _Orc]] = {"parquet": _Parquet, "orc": _Orc}
