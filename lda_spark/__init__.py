@@ -7,8 +7,11 @@ from lda_spark.version import __version__
 
 # Lazily, so that the command line and the executors load only what they need.
 lazy from lda_spark.model.model import Model
+lazy from lda_spark.workflows.documents import documents
 lazy from lda_spark.workflows.dry_run import dry_run
+lazy from lda_spark.workflows.effects import effects
 lazy from lda_spark.workflows.evaluate import evaluate
+lazy from lda_spark.workflows.explain import explain
 lazy from lda_spark.workflows.export import export
 lazy from lda_spark.workflows.generate import generate
 lazy from lda_spark.workflows.infer import infer
@@ -29,8 +32,11 @@ __all__ = [
     "Model",
     "UserError",
     "__version__",
+    "documents",
     "dry_run",
+    "effects",
     "evaluate",
+    "explain",
     "export",
     "generate",
     "infer",

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import count
 
@@ -23,6 +23,7 @@ _LEAST_PARSED = 0.9
 _LONGEST_LABEL = 60
 _YEARS = range(1000, 3000)
 _DAY = 86_400
+_YEAR = timedelta(days=365.25)
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,9 @@ class Steps:
     place: Callable[[Values], Array]
     """Each value's step, or NaN."""
 
+    numbers: list[float] | None = None
+    """What a slope is taken over: each step's place, which for times is in years. May be NaN."""
+
     positions: list[str | float] | None = None
     """Each step's place on an axis, as a number or an ISO date. Groups have none."""
 
@@ -75,13 +79,26 @@ class Steps:
         places = np.nan_to_num(self.place(values), nan=len(self.labels)).astype(np.int32)
         return places[values.of_rows]
 
+    def only(self, chosen: list[int]) -> Steps:
+        """For showing them: `place` still counts all. A single step has no axis."""
+        positions = self.positions if chosen[1:] else None
+        return replace(
+            self,
+            labels=[self.labels[step] for step in chosen],
+            numbers=self.numbers and [self.numbers[step] for step in chosen],
+            positions=positions and [positions[step] for step in chosen],
+        )
 
-def choose_steps(columns: Batches[pa.Array], *, is_asked_for: bool) -> Steps | None:
+
+def choose_steps(
+    columns: Batches[pa.Array], most_groups: int, *, is_asked_for: bool
+) -> Steps | None:
     """Unless it is asked for, a column that would tell nothing, or show free text, gives None."""
     profile = columns.map(Profile.of).reduce(Profile.__add__, Profile())
     steps = _times(profile) or _numbers(profile)
     if steps is None and (is_asked_for or _are_labels(profile)):
-        steps = _groups(*commonest_labels(columns, profile, MOST_GROUPS))
+        are_numbers = _fills(profile.numbers, profile)
+        steps = _groups(*commonest_labels(columns, profile, most_groups), are_numbers)
     return steps
 
 
@@ -103,6 +120,7 @@ def _times(profile: Profile) -> Steps | None:
     return Steps(
         [start.strftime(period.label).format((start.month + 2) // 3) for start in starts],
         partial(_period_places, period, first),
+        [(start - starts[0]) / _YEAR for start in starts],
         [start.strftime("%Y-%m-%d %H:00") for start in starts],
         period.name,
     )
@@ -136,6 +154,7 @@ def _ranges(number: Callable[[Values], Array], extent: Extent, unit: str) -> Ste
     first, last = _range_numbers(np.array([extent.low, extent.high]), width).tolist()
     starts = [(first + step) * width for step in range(int(last - first) + 1)]
     length = width - extent.is_whole
+    middles = [start + length / 2 for start in starts]
     name = f"{width:g} {unit}s" if unit else f"step of {width:g}"
     return Steps(
         [
@@ -143,7 +162,8 @@ def _ranges(number: Callable[[Values], Array], extent: Extent, unit: str) -> Ste
             for start in starts
         ],
         partial(_range_places, number, width, first),
-        [start + length / 2 for start in starts],
+        middles,
+        list(middles),
         unit if unit and width == 1 else name,
     )
 
@@ -173,13 +193,14 @@ def _are_labels(profile: Profile) -> bool:
     return 2 <= len(labels) <= most and max(map(len, labels)) <= _LONGEST_LABEL
 
 
-def _groups(names: list[str], different: int) -> Steps:
+def _groups(names: list[str], different: int, are_numbers: bool) -> Steps:
     names = sorted(names)
     values = Values(pa.array(names, pa.string()), np.arange(len(names)))
     names = [names[place] for place in np.argsort(values.numbers, kind="stable")]
     labels = [name[:_LONGEST_LABEL] + "…" * (len(name) > _LONGEST_LABEL) for name in names]
     labels += [f"({different - len(names):,} more)", "(no value)"]
-    return Steps(labels, partial(_group_places, pa.array(names, pa.string())))
+    numbers = [*np.sort(values.numbers).tolist(), math.nan, math.nan] if are_numbers else None
+    return Steps(labels, partial(_group_places, pa.array(names, pa.string())), numbers)
 
 
 def _group_places(names: pa.Array, values: Values) -> Array:

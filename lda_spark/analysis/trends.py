@@ -1,86 +1,131 @@
 """Topic shares along a column. The driver gets only steps x topics numbers."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from lda_spark.analysis.steps import Steps, choose_steps
-from lda_spark.analysis.values import Values, can_group
-from lda_spark.analysis.weights import scored_rows, weights_column, weights_of
+from lda_spark.analysis.cells import Cells, cluster_cells, document_cells, scatter_clusters
+from lda_spark.analysis.moments import Moments, Totals, moments_of
+from lda_spark.analysis.significance import (
+    CONFIDENCE,
+    Slopes,
+    difference_p_values,
+    q_values,
+    share_intervals,
+    slopes_of,
+)
+from lda_spark.analysis.steps import MOST_GROUPS, Steps, choose_steps
+from lda_spark.analysis.values import can_group
+from lda_spark.analysis.weights import only, scored_rows, weights_column
 from lda_spark.arrays.layout import Array
 from lda_spark.errors import UserError
 from lda_spark.protocols.batches import Batches
-
-# Tokens are summed as integers, so that the partitioning can't change the result.
-_PARTS_PER_TOKEN = 2**16
+from lda_spark.protocols.engine import Rows
 
 
 @dataclass(frozen=True)
 class Trend:
     column: str
-    step: str
-    """Such as "month" or "5 years". Empty for groups."""
-
-    labels: list[str]
-    positions: list[str | float] | None
-    """Each step's place on an axis, as a number or an ISO date. Groups have none."""
+    cluster: str | None
+    steps: Steps
+    """Those that have documents."""
 
     documents: list[int]
-    shares: Array
-    """[topics, steps]: each topic's share of a step's tokens."""
-
     left_out: int
     """Documents whose value has no place on the axis."""
+
+    units: int
+    """Clusters, or documents."""
 
     is_partial: bool
     """Whether only each document's largest weights were known."""
 
+    overall: Array
+    """[topics]: each one's share of all the steps' tokens."""
+
+    shares: Array
+    """[topics, steps]: each topic's share of a step's tokens."""
+
+    lower: Array
+    upper: Array
+    p_values: Array
+    """[topics]: of the hypothesis that no step differs."""
+
+    slopes: Slopes | None
+
+    def peaks(self) -> list[int | None]:
+        """For each topic that does differ, the highest step that is surely above its average."""
+        is_above = (self.lower > self.overall[:, None]) & (np.array(self.documents) > 1)
+        holds = (q_values(self.p_values) < 1 - CONFIDENCE) & is_above.any(axis=1)
+        highest = np.where(is_above, self.shares, 0).argmax(axis=1).tolist()
+        return [step if held else None for step, held in zip(highest, holds, strict=True)]
+
+    def directions(self) -> list[int]:
+        """For each topic, 1 if it surely rises, -1 if it surely falls, and else 0."""
+        if self.slopes is None:
+            return [0] * len(self.overall)
+        holds = q_values(self.slopes.p_values) < 1 - CONFIDENCE
+        return [int(sign) for sign in np.sign(self.slopes.values) * holds]
+
 
 def sum_by(
-    doc_topics: Batches[pa.RecordBatch],
-    schema: pa.Schema,
+    doc_topics: Rows,
     column: str,
     topics: int,
     *,
     is_asked_for: bool,
+    cluster: str | None = None,
+    most_groups: int = MOST_GROUPS,
 ) -> Trend | None:
     """Unless it is asked for, a column that would tell nothing, or show free text, gives None."""
-    kind = schema.field(column).type
-    if not can_group(kind):
-        if is_asked_for:
-            raise UserError(f"--by needs dates, numbers or labels, and {column!r} is {kind}.")
+    if not is_asked_for and not can_group(doc_topics.schema.field(column).type):
         return None
-    scored = doc_topics.map(scored_rows)
-    steps = choose_steps(scored.map(partial(_column, column)), is_asked_for=is_asked_for)
+    for flag, name in (("--by", column), ("--cluster", cluster)):
+        if name is not None and not can_group(kind := doc_topics.schema.field(name).type):
+            raise UserError(f"{flag} needs dates, numbers or labels, and {name!r} is {kind}.")
+    values = only(doc_topics, column, "tokens").map(partial(_scored_values, column))
+    steps = choose_steps(values, most_groups, is_asked_for=is_asked_for)
     if steps is None:
         return None
-    zero = np.zeros((len(steps.labels) + 1, topics + 1), np.int64)
-    sums = scored.map(partial(_sums, column, steps, topics)).reduce(np.add, zero)
-    filled = np.flatnonzero(sums[:-1, 0]).tolist()
-    if not filled:
+    weights = weights_column(doc_topics.schema)
+    rows = only(doc_topics, column, "tokens", weights, cluster or column)
+    cells = rows.map(partial(document_cells, column, cluster, steps, topics))
+    summed = _summed(cells, len(steps.labels), cluster is not None)
+    if summed is None:
         return None
-    parts = sums[filled, 1:].T
+    totals, sums = summed
+    if cluster is not None and sums.units == 1:
+        raise UserError(f"--cluster: {cluster!r} has one value, so there is nothing to compare.")
+    filled = np.flatnonzero(totals.documents[:-1])
+    steps, (lower, upper) = steps.only(filled.tolist()), share_intervals(sums)
     return Trend(
-        column,
-        steps.name,
-        [steps.labels[step] for step in filled],
-        [steps.positions[step] for step in filled] if steps.positions and filled[1:] else None,
-        sums[filled, 0].tolist(),
-        parts / parts.sum(axis=0),
-        int(sums[-1, 0]),
-        weights_column(schema) != "weights",
+        column=column,
+        cluster=cluster,
+        steps=steps,
+        documents=totals.documents[filled].tolist(),
+        left_out=int(totals.documents[-1]),
+        units=sums.units,
+        is_partial=weights != "weights",
+        overall=sums.overall,
+        shares=sums.shares.T,
+        lower=lower.T,
+        upper=upper.T,
+        p_values=difference_p_values(sums),
+        slopes=slopes_of(sums, np.array(steps.numbers)) if steps.numbers else None,
     )
 
 
-def _column(name: str, rows: pa.RecordBatch) -> pa.Array:
-    return rows[name]
+def _scored_values(column: str, rows: pa.RecordBatch) -> pa.Array:
+    return scored_rows(rows)[column]
 
 
-def _sums(column: str, steps: Steps, topics: int, rows: pa.RecordBatch) -> Array:
-    parts = weights_of(rows, topics) * (rows["tokens"].to_numpy()[:, None] * _PARTS_PER_TOKEN)
-    sums = np.zeros((len(steps.labels) + 1, topics + 1), np.int64)
-    counted = np.column_stack([np.ones(len(rows)), parts]).astype(np.int64)
-    np.add.at(sums, steps.of_rows(Values.of(rows[column])), counted)
-    return sums
+def _summed(cells: Batches[Cells], steps: int, is_clustered: bool) -> tuple[Totals, Moments] | None:
+    """None if no document has a step."""
+    merged = cells.exchange(scatter_clusters).map_partitions(cluster_cells)
+    with merged.cached() if is_clustered else nullcontext(cells) as kept:
+        nothing = Totals(*np.zeros((4, steps + 1), np.int64), largest=0)  # type: ignore[call-arg]
+        totals = kept.map(partial(Totals.of, steps)).reduce(Totals.__add__, nothing)
+        return (totals, moments_of(kept, totals, is_clustered)) if totals.largest else None

@@ -5,6 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lda_spark.arrays.layout import Array
+from lda_spark.protocols.batches import Batches
+from lda_spark.protocols.engine import Rows
+
+
+def only(doc_topics: Rows, *columns: str) -> Batches[pa.RecordBatch]:
+    return doc_topics.select({name: (name,) for name in columns}).batches()
 
 
 def weights_column(schema: pa.Schema) -> str:

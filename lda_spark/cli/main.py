@@ -23,6 +23,9 @@ COMMANDS = (
     "update",
     "publish",
     "name",
+    "documents",
+    "effects",
+    "explain",
     "report",
     "export",
 )

@@ -35,6 +35,6 @@ def run(values: Values) -> None:
             return
         topics = folder.table("topics")
         if level:
-            prior_mass = len(folder.table("vocabulary")) * folder.manifest["beta"]
-            topics = with_word_intervals(topics, prior_mass, level)
+            alpha, beta = folder.manifest["alpha"], folder.manifest["beta"]
+            topics = with_word_intervals(topics, folder.table("vocabulary"), alpha, beta, level)
         print(list_topics(topics, read_names(folder), words))

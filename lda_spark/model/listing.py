@@ -5,7 +5,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from lda_spark.model.intervals import CAVEAT
 from lda_spark.model.manifest import Manifest
 
 _SCORES = (
@@ -36,7 +35,7 @@ def list_topics(topics: pa.Table, names: Mapping[int, str], words: int = 10) -> 
         text = printable(f"{name}{' '.join(row['top_words'][:words])}{flags}")
         lines.append(f"{row['topic']:>5} {row['share']:>6.1%}  {text}")
         lines += _list_intervals(row)[:words] if has_intervals else []
-    return "\n".join(lines + [CAVEAT] * has_intervals)
+    return "\n".join(lines)
 
 
 def _list_intervals(row: Mapping[str, Any]) -> list[str]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lda_spark.arrays.layout import owners_of
 from lda_spark.errors import UserError, user_errors
+from lda_spark.model.explanation import ExplainedWord, explain
 from lda_spark.model.listing import list_topics, summarise
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.topics import Topics
@@ -71,6 +72,17 @@ class Model:
                 weights[rows] = infer_weights(bags, self.topics.phi)
                 weights[rows][bags.lengths == 0] = np.nan
         return weights
+
+    def explain(self, text: str | Sequence[str]) -> list[ExplainedWord]:
+        """Each `word` of a text or token list, in order, with its `topics`.
+
+        Those are the topics that it has a `probability` of 1% or more to come from, in this text.
+        A word that doesn't count has none, and a `reason`.
+        """
+        if not isinstance(text, str | list | tuple | np.ndarray):
+            raise UserError(f"explain takes a text or a list of tokens, not {type(text).__name__}.")
+        with user_errors():
+            return explain(self._content([text]), self.topics, self.vocabulary)
 
     def top_words(self, topic: int, count: int = 10) -> list[tuple[str, float]]:
         """The topic's most probable words, with their probabilities."""

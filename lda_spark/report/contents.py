@@ -1,14 +1,16 @@
 """All that the page shows, as JSON's types."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from lda_spark.analysis.excerpts import excerpt_of
+from lda_spark.analysis.significance import q_values
+from lda_spark.analysis.texts import ScoredDocument, Texts
 from lda_spark.analysis.trends import Trend
 from lda_spark.arrays.layout import Array
 from lda_spark.model.model import Model
-from lda_spark.report.excerpts import TypicalDocument, excerpt, typical_documents
 from lda_spark.report.run_facts import (
     MEANINGS,
     curves,
@@ -19,6 +21,7 @@ from lda_spark.report.run_facts import (
 )
 from lda_spark.report.topic_map import place_topics, similarity_of
 from lda_spark.report.words import SEARCHED_WORDS, select_words
+from lda_spark.settings.analysis import id_as_text
 from lda_spark.version import __version__
 
 _RELATED_TOPICS = 5
@@ -28,7 +31,7 @@ def page_contents(
     model: Model,
     title: str | None = None,
     trends: Sequence[Trend] = (),
-    texts: Mapping[TypicalDocument, str] | None = None,
+    texts: Texts | None = None,
 ) -> dict[str, Any]:
     """`texts` is None if no input was given."""
     words, topic_words = select_words(model)
@@ -57,6 +60,17 @@ def page_contents(
         "trends": [_trend(trend) for trend in trends],
         "changes": _changes(model),
     }
+
+
+def typical_documents(model: Model) -> list[ScoredDocument]:
+    """By topic, and the best first."""
+    return [
+        ScoredDocument(row["topic"], id_as_text(id_), weight)
+        for row in model.tables["topics"].to_pylist()
+        for id_, weight in zip(
+            row.get("typical_documents", ()), row.get("typical_weights", ()), strict=True
+        )
+    ]
 
 
 def _descriptions(model: Model) -> list[dict[str, Any]]:
@@ -93,13 +107,12 @@ def _related(similarity: Array) -> list[tuple[int, float]]:
     return [(topic, round(similarity[topic], 3)) for topic in nearest if similarity[topic] > 0]
 
 
-def _documents(model: Model, texts: Mapping[TypicalDocument, str]) -> list[list[dict[str, Any]]]:
-    top_words = model.tables["topics"]["top_words"].to_pylist()
-    by_topic: list[list[dict[str, Any]]] = [[] for _ in top_words]
+def _documents(model: Model, texts: Texts) -> list[list[dict[str, Any]]]:
+    by_topic: list[list[dict[str, Any]]] = [[] for _ in range(len(model.topics))]
     for document in typical_documents(model):
         shown: dict[str, Any] = {"id": document.id, "weight": round(document.weight, 4)}
         if document in texts:
-            shown["excerpt"] = excerpt(texts[document], top_words[document.topic])
+            shown["excerpt"] = excerpt_of(model, texts[document], document.topic)
         by_topic[document.topic].append(shown)
     return by_topic
 
@@ -114,7 +127,18 @@ def _search_scope(model: Model) -> str:
 
 
 def _trend(trend: Trend) -> dict[str, Any]:
-    return vars(trend) | {"shares": trend.shares.round(5).tolist()}
+    facts = ("column", "cluster", "documents", "left_out", "units", "is_partial")
+    shares = ("overall", "shares", "lower", "upper")
+    return {
+        **{name: getattr(trend, name) for name in facts},
+        **{name: getattr(trend, name).round(5).tolist() for name in shares},
+        "step": trend.steps.name,
+        "labels": trend.steps.labels,
+        "positions": trend.steps.positions,
+        "peaks": trend.peaks(),
+        "q_values": q_values(trend.p_values).round(5).tolist(),
+        "directions": trend.directions(),
+    }
 
 
 def _changes(model: Model) -> dict[str, Any] | None:

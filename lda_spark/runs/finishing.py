@@ -65,7 +65,8 @@ def finish(
     topics = describe_topics(model.topics, model.vocabulary.table["word"], sums["words"])
     topics = with_typical_documents(topics, scored.typical)
     if level := model.manifest.settings.get("intervals"):
-        topics = with_word_intervals(topics, len(model.vocabulary) * model.topics.beta, level)
+        alpha, beta = model.topics.alpha.tolist(), model.topics.beta
+        topics = with_word_intervals(topics, model.vocabulary.table, alpha, beta, level)
     history = model.tables["history"]
     [last] = history.slice(len(history) - 1).to_pylist()
     scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}

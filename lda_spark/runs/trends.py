@@ -1,75 +1,98 @@
-"""The report's shares by column: which columns, and from which table."""
+"""Shares by column: which columns, and from which table."""
 
 import logging
 from collections.abc import Sequence
 
+from lda_spark.analysis.steps import MOST_GROUPS
 from lda_spark.analysis.trends import Trend, sum_by
 from lda_spark.corpus.documents import RESERVED
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, matching
-from lda_spark.model.model import Model
 from lda_spark.protocols.engine import Rows
 from lda_spark.runs.job import Job
-from lda_spark.scoring.doc_topics import score_documents
-from lda_spark.settings.output import DocTopicsSettings
-from lda_spark.settings.source import ColumnSettings
+from lda_spark.runs.scores import fresh_scores, input_columns, saved_scores
+from lda_spark.settings.analysis import ClusterSettings, ScoresSettings
 from lda_spark.store.finished import Finished
-from lda_spark.store.model_folder import DOC_TOPICS
+lazy from lda_spark.model.model import Model
 
 log = logging.getLogger(__name__)
 
 
-def topic_trends(
-    job: Job, model: Model, folder: Finished | None, columns: ColumnSettings, by: Sequence[str]
-) -> list[Trend]:
-    """From the saved doc_topics if it has the columns, and else by scoring the documents."""
-    settings = model.manifest.settings
-    kept = settings.get("keep_columns", [])
-    # A kept text column is the documents themselves, which the page shows only when asked.
-    names = by or [name for name in kept if not matching(name, settings.get("text_column", []))]
-    if not names:
+def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[str]) -> list[Trend]:
+    """The report's: from saved scores if they have the columns, and else by scoring the input."""
+    trained, cluster = model.manifest.settings, ClusterSettings.pick(job.settings).cluster
+    is_named = bool(ScoresSettings.pick(job.settings).scores)
+    if not (by or is_named or trained.get("keep_columns")):
         return []
-    saved = kept if folder and folder.table_files(DOC_TOPICS) else []
-    missing = [name for name in names if not matching(name, saved)]
-    if folder and not missing:
-        doc_topics = job.engines.read_table(folder.table_files(DOC_TOPICS))
-        return _sum_each(doc_topics, names, model, bool(by))
+    saved = saved_scores(job, model.model_id, folder)
+    kept = kept_columns(saved) if saved else trained.get("keep_columns", [])
+    # A kept text column is the documents themselves, which the page shows only when asked.
+    names = by or [name for name in kept if not matching(name, trained.get("text_column", []))]
+    clusters = [cluster] if cluster else []
+    if saved and (
+        is_named or job.given is None or all(_found(n, saved) for n in [*names, *clusters])
+    ):
+        return _sum_each(saved, names, len(model.topics), cluster, bool(by))
     if job.given is not None:
-        return _sum_each_anew(job, columns, names, model, bool(by))
+        if not by:
+            present = job.rows(input_columns(trained, job.settings)).schema.names
+            names = [name for name in names if matching(name, present)]
+        with fresh_scores(job, model, [*names, *clusters]) as scored:
+            return _sum_each(scored, names, len(model.topics), cluster, bool(by))
     if by:
-        has = f"only {listed(saved)}" if saved else "no saved doc_topics with kept columns"
-        raise UserError(
-            f"--by: the model has no column {missing[0]!r}: it has {has}. Add --input to take the "
-            "column from there, or train with --keep-columns."
-        )
+        raise UserError("--by needs a saved model's doc_topics, or --input, or --scores.")
     log.warning("Shares by %s need a saved model's doc_topics, or the documents.", listed(names))
     return []
 
 
-def _sum_each_anew(
-    job: Job, columns: ColumnSettings, names: Sequence[str], model: Model, is_asked_for: bool
-) -> list[Trend]:
-    if not is_asked_for:
-        names = [name for name in names if matching(name, job.rows(columns).schema.names)]
-    try:
-        documents = job.documents(columns.replace(keep_columns=names))
-    except UserError as error:
-        raise UserError(str(error).replace("--keep-columns", "--by")) from None
-    scored = score_documents(documents, model, DocTopicsSettings())
-    with scored.batches().cached() as batches:
-        return _sum_each(scored.with_batches(batches, scored.schema), names, model, is_asked_for)
+def trend_of(
+    doc_topics: Rows,
+    name: str,
+    topics: int,
+    cluster: str | None,
+    is_asked_for: bool = True,
+    most_groups: int = MOST_GROUPS,
+) -> Trend | None:
+    """`name` and `cluster` are as the user spelled them."""
+    column = _column(name, doc_topics, "--by")
+    cluster = cluster and _column(cluster, doc_topics, "--cluster")
+    return sum_by(
+        doc_topics,
+        column,
+        topics,
+        is_asked_for=is_asked_for,
+        cluster=cluster or None,
+        most_groups=most_groups,
+    )
+
+
+def kept_columns(doc_topics: Rows) -> list[str]:
+    return [column for column in doc_topics.schema.names if column not in RESERVED]
+
+
+def _found(name: str, doc_topics: Rows) -> list[str]:
+    return matching(name, [*kept_columns(doc_topics), "id"])
+
+
+def _column(name: str, doc_topics: Rows, flag: str) -> str:
+    found, kept = _found(name, doc_topics), kept_columns(doc_topics)
+    if len(found) > 1:
+        raise UserError(f"{flag}: {name!r} could be any of the columns {listed(found)}.")
+    if not found:
+        raise UserError(
+            f"{flag}: doc_topics has no column {name!r}: it has "
+            f"{f'only {listed(kept)}' if kept else 'no kept columns'}. Add --input to take the "
+            "column from there, or train or infer with --keep-columns."
+        )
+    return found[0]
 
 
 def _sum_each(
-    doc_topics: Rows, names: Sequence[str], model: Model, is_asked_for: bool
+    doc_topics: Rows, names: Sequence[str], topics: int, cluster: str | None, is_asked_for: bool
 ) -> list[Trend]:
-    kept = [column for column in doc_topics.schema.names if column not in RESERVED]
-    weights = "weights" if "weights" in doc_topics.schema.names else "top_topics"
     trends = []
-    for column in dict.fromkeys(column for name in names for column in matching(name, kept)):
-        rows = doc_topics.select({name: (name,) for name in (column, "tokens", weights)})
-        topics = len(model.topics)
-        if trend := sum_by(rows.batches(), rows.schema, column, topics, is_asked_for=is_asked_for):
+    for column in dict.fromkeys(_column(name, doc_topics, "--by") for name in names):
+        if trend := trend_of(doc_topics, column, topics, cluster, is_asked_for):
             trends.append(trend)
         elif not is_asked_for:
             log.info("No shares by %r, whose values don't form groups. --by shows it.", column)

@@ -1,14 +1,12 @@
 """The computed columns of the doc_topics table."""
 
-import math
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array, offsets_of
-from lda_spark.model.intervals import beta_interval
+from lda_spark.model.intervals import beta_interval, weight_concentrations
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.inference import infer_weights
 from lda_spark.settings.output import DocTopicsSettings
@@ -27,7 +25,9 @@ def doc_topics_columns(
     top = _largest(weights, settings.top_topics) if settings.top_topics else None
     values = [weights if top is None else np.take_along_axis(weights, top, axis=1)]
     if settings.intervals:
-        concentrations = bags.lengths[~empty, None] + math.fsum(topics.alpha)
+        concentrations = weight_concentrations(bags.take(~empty), weights, topics)
+        if top is not None:
+            concentrations = np.take_along_axis(concentrations, top, axis=1)
         values += beta_interval(values[0], concentrations, settings.intervals)
     names, flat = value_names(settings), [pa.array(v.ravel(), pa.float32()) for v in values]
     if top is None:

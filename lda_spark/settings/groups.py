@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from lda_spark.credentials import without_credentials
+from lda_spark.settings.analysis import (
+    ClusterSettings,
+    DocumentsSettings,
+    EffectsSettings,
+    ScoresSettings,
+)
 from lda_spark.settings.base import Settings
 from lda_spark.settings.commands import EngineSettings
 from lda_spark.settings.evaluation import EvaluationSettings, GateSettings, SelectionSettings
@@ -76,7 +82,11 @@ EVALUATE: Groups = (
 SELECT_RESULT: Groups = (SelectionSettings, SamplerSettings, ColumnSettings, TextSettings)
 SELECT: Groups = (OutputSettings, *SELECT_RESULT, MetricsSettings, RunSettings, EngineSettings)
 
-REPORT: Groups = (FileSettings, ReportSettings, ExcerptColumnSettings, EngineSettings)
+_SCORED: Groups = (ScoresSettings, ExcerptColumnSettings, EngineSettings)
+DOCUMENTS: Groups = (DocumentsSettings, *_SCORED)
+EFFECTS: Groups = (EffectsSettings, ClusterSettings, *_SCORED)
+EXPLAIN: Groups = (EngineSettings,)
+REPORT: Groups = (FileSettings, ReportSettings, ClusterSettings, *_SCORED)
 EXPORT: Groups = (ExportSettings, FileSettings, EngineSettings)
 
 

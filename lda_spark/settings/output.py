@@ -19,7 +19,7 @@ class OutputSettings(Settings):
 class IntervalSettings(Settings):
     intervals: float | None = Field(default=None, gt=0, lt=1)
     """Add credible intervals of this level, such as 0.95, to documents' weights and topics' top
-    words. They take the tokens' assignments as known, so they understate the uncertainty."""
+    words."""
 
 
 class DocTopicsSettings(IntervalSettings):

@@ -26,7 +26,7 @@ class ReportSettings(Settings):
     column of dates, numbers or a few repeated labels."""
 
     trends: bool = True
-    """Show shares by column, which takes Spark."""
+    """Show shares by column, which takes a pass over doc_topics."""
 
 
 class ExcerptSourceSettings(SourceSettings):

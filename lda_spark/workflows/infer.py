@@ -5,7 +5,6 @@ from typing import Any
 
 from lda_spark.corpus.fingerprints import RowsHash
 from lda_spark.engines.choice import is_spark_frame
-from lda_spark.model.intervals import CAVEAT
 from lda_spark.model.model import Model
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.metrics import clear_metrics, save_metrics
@@ -42,8 +41,6 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
             "names": dict(sorted(loaded.names.items())),
         }
         wanted = DocTopicsSettings.pick(settings)
-        if wanted.intervals:
-            log.info(CAVEAT)
         with job.output_folder(KIND, request) as output:
             if output is None:
                 rows = score_documents(selected, loaded, wanted)

@@ -5,7 +5,7 @@ import pytest
 
 from lda_spark import UserError
 from lda_spark.analysis.trends import sum_by
-from lda_spark.engines.embedded.batches import ThreadBatches
+from tests.analysis.tables import rows_of
 
 
 def doc_topics(value, rows=200):
@@ -21,8 +21,7 @@ def doc_topics(value, rows=200):
 
 
 def trend_of(table, is_asked_for=False):
-    batches = ThreadBatches.of(lambda: table.to_batches(70))
-    return sum_by(batches, table.schema, "my.column", 2, is_asked_for=is_asked_for)
+    return sum_by(rows_of(table, 70), "my.column", 2, is_asked_for=is_asked_for)
 
 
 @pytest.mark.parametrize(
@@ -47,9 +46,9 @@ def trend_of(table, is_asked_for=False):
 )
 def test_steps_suit_the_column(value, step, labels):
     trend = trend_of(doc_topics(value))
-    assert (trend.step, [trend.labels[0], trend.labels[-1]]) == (step, labels)
+    assert (trend.steps.name, [trend.steps.labels[0], trend.steps.labels[-1]]) == (step, labels)
     assert sum(trend.documents) == 200
-    assert (trend.positions is None) == (step == "")
+    assert (trend.steps.positions is None) == (step == "")
 
 
 def test_shares_weigh_tokens_and_unusable_dates_are_counted():
@@ -67,7 +66,7 @@ def test_many_labels_are_shown_only_when_asked_for_and_then_bounded(rows):
     table = table.append_column("top_topics", top)
     assert trend_of(table) is None
     trend = trend_of(table, is_asked_for=True)
-    assert trend.labels[50:] == [f"({rows // 2 - 51:,} more)", "(no value)"]
+    assert trend.steps.labels[50:] == [f"({rows // 2 - 51:,} more)", "(no value)"]
     assert trend.documents == [2] * 50 + [rows - 102, 2]
     assert trend.shares[1] == pytest.approx(0.75, abs=1e-4)
     assert trend.is_partial

@@ -1,8 +1,9 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+from scipy.stats import beta
 
-from lda_spark.model.intervals import beta_interval
+from lda_spark.model.intervals import beta_interval, with_word_intervals
 from lda_spark.scoring.columns import doc_topics_columns, leading_topics
 from lda_spark.settings.output import DocTopicsSettings
 from tests.corpora import bags_of
@@ -25,11 +26,51 @@ def test_bounds_of_weights_are_the_quantiles_of_dirichlet_draws():
     assert empty["weights_lower"] is empty["weights_upper"] is None
 
 
+def test_words_that_topics_share_tell_less():
+    """Against the exact posterior of the first weight, on a grid."""
+    topics = topics_of(np.array([[4e6, 1e6], [1e6, 4e6], [15e6, 15e6]]), alpha=0.5)
+    counts = np.array([30, 20, 150])
+    bags = bags_of([np.repeat(np.arange(3), counts).tolist()])
+    row = pa.table(doc_topics_columns(bags, topics, DocTopicsSettings(intervals=0.9))).to_pylist()[
+        0
+    ]
+    grid = np.linspace(0, 1, 10_001)[1:-1]
+    mixes = np.array([grid, 1 - grid])
+    logs = counts @ np.log(topics.phi_rows(np.arange(3)) @ mixes) - 0.5 * np.log(mixes).sum(axis=0)
+    mass = np.cumsum(np.exp(logs - logs.max()))
+    exact = grid[np.searchsorted(mass / mass[-1], [0.05, 0.95])]
+    assert exact[1] - exact[0] > 0.35, "With known assignments it would be 0.11."
+    width = row["weights_upper"][0] - row["weights_lower"][0]
+    assert width == pytest.approx(exact[1] - exact[0], rel=0.1)
+
+
+def test_a_documents_bounds_do_not_depend_on_its_batch():
+    random = np.random.default_rng(0)
+    topics = topics_of(random.poisson(0.7, (50, 6)) * 9.0)
+    documents = random.integers(50, size=(8, 40)).tolist()
+    together, alone = (
+        doc_topics_columns(bags_of(some), topics, DocTopicsSettings(intervals=0.9))
+        for some in (documents, [documents[-1][::-1]])
+    )
+    assert together["weights_lower"][-1] == alone["weights_lower"][0]
+
+
 def test_top_topics_carry_the_same_bounds():
     whole, top = table(intervals=0.9).to_pylist()[0], table(intervals=0.9, top_topics=2)
     columns = {"weight": "weights", "lower": "weights_lower", "upper": "weights_upper"}
     expected = [{"topic": k} | {a: whole[b][k] for a, b in columns.items()} for k in (2, 0)]
     assert top["top_topics"].to_pylist()[:2] == [expected, None]
+
+
+def test_a_word_of_one_topic_has_its_beta_interval_and_a_shared_one_a_wider():
+    listed = {"top_words": [["own", "shared"]], "top_word_probabilities": [[0.1, 0.1]]}
+    vocabulary = pa.table({"word": ["shared", "own"], "count": [1000, 100]})
+    found = with_word_intervals(pa.table(listed | {"tokens": [999]}), vocabulary, [1, 1], 0.5, 0.9)
+    own, shared = zip(
+        *found["top_word_lower"].to_pylist(), *found["top_word_upper"].to_pylist(), strict=True
+    )
+    assert own == pytest.approx(beta(100, 900).interval(0.9))
+    assert shared == pytest.approx(beta(40, 360).interval(0.9))
 
 
 def test_a_single_topic_is_certain():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from lda_spark import UserError
+from lda_spark.analysis.excerpts import excerpt
 from lda_spark.report import words as words_module
 from lda_spark.report.contents import page_contents
-from lda_spark.report.excerpts import excerpt
 from lda_spark.report.topic_map import MOST_TOPICS, place_topics, similarity_of
 from lda_spark.report.words import select_words
 from tests.report.samples import LONG_ID, THEMES, model_of, random_themes

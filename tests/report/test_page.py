@@ -7,22 +7,23 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from lda_spark.analysis.trends import Trend
 from lda_spark.model.manifest import Manifest
-from lda_spark.report.contents import page_contents
-from lda_spark.report.excerpts import typical_documents
+from lda_spark.report.contents import page_contents, typical_documents
 from lda_spark.report.page import report_page
 from lda_spark.updating.changes import change_tables
+from tests.analysis.tables import trend_by
 from tests.report.samples import MARKUP, THEMES, model_of, random_themes
 
 
 def trends_of(topics):
-    shares = np.random.default_rng(0).dirichlet(np.ones(topics), 3).T
-    days = ["2024-01-01", "2024-01-02", "2024-01-04"]
-    return [
-        Trend("day", "day", days, [f"{day} 00:00" for day in days], [5, 6, 7], shares, 2, False),
-        Trend(MARKUP, "", [MARKUP, "体育", "7"], None, [5, 6, 7], shares, 0, False),
-    ]
+    """Topic 0 grows from day to day, and the others keep their proportions."""
+    steps = np.repeat(np.arange(3), 30)
+    weights = np.random.default_rng(0).dirichlet(np.ones(topics), len(steps))
+    weights[:, 0] *= 1 + steps**2
+    weights /= weights.sum(axis=1, keepdims=True)
+    days = np.array(["2024-01-01", "2024-01-02", "2024-01-04"])[steps]
+    groups = np.array([MARKUP, "体育", "7"])[np.arange(len(steps)) % 3]
+    return [trend_by(days, weights, name="day"), trend_by(groups, weights, name=MARKUP)]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def opened(open_page):
     model = model_of(THEMES, (MARKUP, None), manifest=manifest, names={1: f"Navy {MARKUP}"})
     parent = model_of([{"people": 900, "ship": 500, "oar": 300}, {"gold": 5}])
     model = replace(model, tables=model.tables | change_tables(parent, model, {0: 0}))
-    texts = {typical_documents(model)[0]: f"A Ship, a shipment and {MARKUP}"}
+    texts = {typical_documents(model)[0]: ["A", "ship", "shipment", MARKUP]}
     return open_page(report_page(page_contents(model, MARKUP, trends_of(5), texts)))
 
 
@@ -148,8 +149,8 @@ def test_markup_stays_text_in_every_view(page):
     click_on(page, card(page, "Map of the topics").locator(".point").nth(3), 3)
     assert_is_text("h1", ".words a", ".source code", "td")
     page.get_by_role("combobox").select_option(index=0)
-    expect(page.locator("blockquote")).to_have_text(f"A Ship, a shipment and {MARKUP}")
-    expect(page.locator("mark")).to_have_text(["Ship"])
+    expect(page.locator("blockquote")).to_have_text(f"A ship shipment {MARKUP}")
+    expect(page.locator("mark")).to_have_text(["ship"])
     visit(page, "Trends")
     page.locator(".chips a").nth(1).click()
     assert_is_text("h2", ".xtick text", ".ytick text")

@@ -1,40 +1,27 @@
-"""The typical documents, and the passage of each that best shows its topic."""
+"""The passage of a document that best shows a topic."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from lda_spark.analysis.texts import Content
 from lda_spark.model.model import Model
 
-SEARCHED_CHARACTERS = 5_000
 _BYTES = 420
+_LEAST_PROBABILITY = 0.5
 # From Thai on, scripts may run their words together.
 _INSIDE_A_WORD = re.compile(r"[^\W\u0e00-\U0010ffff]{2}")
 
 
-@dataclass(frozen=True)
-class TypicalDocument:
-    topic: int
-    id: str | None
-    """As text, since JavaScript's numbers would round a long one."""
-
-    weight: float
-
-
-def typical_documents(model: Model) -> list[TypicalDocument]:
-    """By topic, and the best first."""
-    return [
-        TypicalDocument(row["topic"], id_as_text(id_), weight)
-        for row in model.tables["topics"].to_pylist()
-        for id_, weight in zip(
-            row.get("typical_documents", ()), row.get("typical_weights", ()), strict=True
-        )
-    ]
-
-
-def id_as_text(id_: object) -> str | None:
-    return None if id_ is None else id_.hex() if isinstance(id_, bytes) else str(id_)
+def excerpt_of(model: Model, content: Content, topic: int) -> list[str]:
+    """In pieces: every second one is a word that `explain` gives mostly to the topic."""
+    words = {
+        word["word"]
+        for word in model.explain(content)
+        for entry in word["topics"]
+        if entry["topic"] == topic and entry["probability"] > _LEAST_PROBABILITY
+    }
+    return excerpt(content if isinstance(content, str) else " ".join(content), sorted(words))
 
 
 def excerpt(text: str, words: Sequence[str]) -> list[str]:
