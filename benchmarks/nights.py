@@ -2,7 +2,7 @@
 
     python -m benchmarks.nights CORPORA [--nights 30] [--seed 1] [--only NAME]
 
-CORPORA holds 20ng, imdb, health_tweets and de_10kgnad_test as Parquet files with `text` and `label`.
+CORPORA holds 20ng, imdb, health_tweets and de_10kgnad_test as Parquet, with `text` and `label`.
 The State of the Union passages come in the order of their years, and so drift.
 """
 
@@ -10,6 +10,7 @@ import argparse
 import logging
 import string
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +69,8 @@ def unusual_days(
     yield "one page", usual + [ERROR_PAGE] * count
     yield "one page with ids", usual + [f"{ERROR_PAGE} Ray {word}" for word in made_up(count)]
     yield "shuffled error pages", usual + drawn(ERROR_PAGE.split())
+    common = Counter(" ".join(filter(None, usual)).lower().split()).most_common(700)[200:]
+    yield "a salad of 500 known words", usual + drawn([word for word, _ in common])
     yield "gibberish of 500 words", usual + drawn(made_up(500))
     yield "gibberish alone", drawn(made_up(5000))
     yield "all null", [None] * count

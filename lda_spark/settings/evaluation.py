@@ -31,9 +31,9 @@ class GateSettings(Settings):
     """The fraction by which the perplexity may exceed the baseline's, beyond what chance explains
     on so many documents."""
 
-    max_topic_change: float = Field(default=0.5, ge=0, le=1)
-    """How far an update may change a topic's top words: 1 less its similarity to the baseline's.
-    1 allows any change."""
+    max_topic_change: float = Field(default=0.4, ge=0, le=1)
+    """The fraction of its top ten words that a topic may lose in an update. A loss to a real new
+    theme is only a warning."""
 
     max_share_gain: float = Field(default=0.2, ge=0, le=1)
     """The share of the whole model that one of the baseline's topics may gain in an update."""

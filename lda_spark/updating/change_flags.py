@@ -33,7 +33,11 @@ def with_names_and_changes(model: Model) -> tuple[Model, list[str]]:
 
 
 def change_warnings(model: Model) -> list[str]:
-    return list(_warnings(_changes(model)))
+    """For the gate, which also tells of topics that were asked for."""
+    changes = _changes(model)
+    new = [str(row["topic"]) for row in changes if row["status"] == "new"]
+    listed = ", ".join(new[:_TOPICS_LISTED]) + ", ..." * (len(new) > _TOPICS_LISTED)
+    return [*_warnings(changes), *[f"New topics: {listed}. See topic_changes."] * bool(new)]
 
 
 def _changes(model: Model) -> Any:

@@ -17,13 +17,21 @@ from lda_spark.settings.base import flag
 from lda_spark.settings.evaluation import GateSettings
 from lda_spark.updating.changes import Profile, profiles
 from lda_spark.updating.lineage import Ledger, is_update_of
+from lda_spark.updating.takeovers import Cause, Gains
 
 type Status = Literal["passed", "warning", "failed"]
 
-_WARNING_AT = 0.25
+_WARNING_AT = 0.5
 """Of a check's limit."""
 
 _WORDS_SHOWN = 5
+_NOTABLE_SIMILARITY = 0.8
+_TOPICS_FOR_A_THEME = 2
+_CAUSES: dict[Cause, str] = {
+    "theme": "It looks like a new theme. `update --new-topics 1` would give it its own topic.",
+    "few documents": "A few documents that repeat those words did it.",
+    "junk": "What it gained is repetitive, random or mostly unknown words.",
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,10 @@ def checks_of(
     checks = [*_lost_text(old, day, rules), *_unknown_words(old, day, rules)]
     if is_update_of(new, old):
         before, now = profiles(old), profiles(new)
-        checks += [_topic_change(before, now, rules), _share_gain(new, old, now, rules)]
+        checks += [
+            _topic_change(Gains(new, old), before, now, rules),
+            _share_gain(new, old, now, rules),
+        ]
     if new.model_id != old.model_id:
         checks.append(_perplexity(comparison, rules))
     return checks
@@ -100,17 +111,32 @@ def _usual_unknown_share(model: Model) -> float:
     return float((rare + alone) / max(1, rare + pc.sum(words["count"]).as_py()))
 
 
-def _topic_change(before: list[Profile], now: list[Profile], rules: GateSettings) -> Check:
-    # A topic without words had no meaning to lose.
-    pairs = zip(before, now, strict=False)
-    changes = [1 - own.similarity(earlier) if earlier.words else 0 for earlier, own in pairs]
-    topic = int(np.argmax(changes))
+def _topic_change(
+    gains: Gains, before: list[Profile], now: list[Profile], rules: GateSettings
+) -> Check:
+    """Of the topics that lost too many top words, it names the worst. One theme may take a few."""
+    pairs, limit = list(zip(before, now, strict=False)), rules.max_topic_change
+    lost = [len(old.top_words_not_in(new)) / max(1, len(old.top)) for old, new in pairs]
+    causes = {
+        topic: gains.cause(topic, new.top_words_not_in(old))
+        for topic, (old, new) in enumerate(pairs)
+        if lost[topic] > limit
+    }
+    is_upheaval = len(causes) > max(_TOPICS_FOR_A_THEME, len(before) / 2)
+    status: Status = "failed" if is_upheaval or "junk" in causes.values() else "warning"
+    if causes:
+        topic = max(causes, key=lambda topic: (causes[topic] == "junk", lost[topic]))
+        why = f"{len(causes):,} topics changed so much." if is_upheaval else _CAUSES[causes[topic]]
+    else:
+        similarities = [new.similarity(old) if old.words else 1 for old, new in pairs]
+        topic, why = int(np.argmin(similarities)), ""
+        status = "warning" if similarities[topic] < _NOTABLE_SIMILARITY else "passed"
     message = (
-        f"{_label(topic, before[topic])} has changed by {changes[topic]:.2f}, and is now "
-        f"'{_top(now[topic])}'."
+        f"{_label(topic, before[topic])} lost {lost[topic]:.0%} of its top words, and is now "
+        f"'{_top(now[topic])}'. {why}"
     )
-    value = changes[topic]
-    return _judged("topic change", value, rules, "max_topic_change", message, value)
+    setting = flag("max_topic_change")
+    return Check("topic change", status, lost[topic], limit, setting, printable(message.strip()))
 
 
 def _share_gain(new: Model, old: Model, now: list[Profile], rules: GateSettings) -> Check:
