@@ -45,6 +45,10 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._cache_file = _NamedFiles(self._cache_path, self._impl.filename_base, None)
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without importing all that only the compiler needs, which takes a third of a second."""
+        return self._load_overload(signature, context)
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # A full disk costs only the next compilation.
             super().save_overload(signature, compiled)

@@ -19,11 +19,11 @@ from lda_spark.protocols.shards import Shards, ShardsLostError
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
+from lda_spark.sampling.momentum import extrapolated
 from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.fold_in import folded_in
 from lda_spark.training.merging import merge_labels
-from lda_spark.training.momentum import extrapolated
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
 

@@ -8,7 +8,14 @@ from lda_spark.arrays.layout import Array
 from lda_spark.model.topics import Topics
 from lda_spark.sampling.counts import Counts
 from lda_spark.settings.training import USUAL_ALPHA, Alpha, ModelSettings, SamplerSettings
-from lda_spark.training.lengths import burn_in, growth_schedule, thinnings
+from lda_spark.training.lengths import (
+    LONGEST,
+    burn_in,
+    growth_schedule,
+    hastened,
+    signal_of,
+    thinnings,
+)
 from lda_spark.training.schedule import SHORT_DOCUMENT, Schedule, default_schedule, with_background
 
 MAX_DENSE_TOPICS = 400
@@ -66,12 +73,15 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
     kernel = _choose_kernel(sampler.sampler, topics, size)
     is_staged = sampler.iterations is None and kernel != "exact"
     first, *later = thinnings(topics, size.documents, size.tokens) if is_staged else [1]
-    iterations = sampler.iterations or burn_in(size.tokens // first)
+    signal = signal_of(size.documents, size.tokens)
+    iterations = sampler.iterations or burn_in(size.tokens // first, signal)
     schedule = default_schedule(
         iterations, alpha, beta, size.documents // first, size.tokens // first, size.words
     )
     if given == "auto":
         schedule = with_background(schedule, size.tokens / size.documents)
+    if sampler.iterations is None and iterations < LONGEST:
+        schedule = hastened(schedule, signal)
     return Plan(
         alpha=alpha,
         beta=beta,
@@ -80,7 +90,9 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
         kernel=kernel,
         seed=sampler.seed,
         schedule=replace(schedule, thinning=first),
-        later=tuple(growth_schedule(each, topics, size.tokens, size.words, beta) for each in later),
+        later=tuple(
+            growth_schedule(each, topics, size.tokens, size.words, beta, signal) for each in later
+        ),
     )
 
 

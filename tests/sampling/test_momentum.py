@@ -1,6 +1,6 @@
 import numpy as np
 
-from lda_spark.training.momentum import extrapolated
+from lda_spark.sampling.momentum import extrapolated
 from tests.model.matrices import counts_of
 
 
