@@ -1,6 +1,7 @@
 """Why a text gets its weights: each word's topics, or the reason why it doesn't count."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import TypedDict
 
 import numpy as np
@@ -12,9 +13,11 @@ from lda_spark.model.rare_words import RARE
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.inference import infer_weights
-from lda_spark.text.phrases import join_phrases
+from lda_spark.text.batch import Dropped
+from lda_spark.text.filtering import drop_stop_phrases
+from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import split_texts, tokenize
-from lda_spark.text.words import BOILERPLATE, EMPTY, TOO_LONG
+from lda_spark.text.words import BOILERPLATE, EMPTY, STOP_PHRASE, TOO_LONG
 
 UNKNOWN = "too rare or never seen"
 PLAIN_REASONS = {
@@ -25,6 +28,10 @@ PLAIN_REASONS = {
 
 _LEAST_LISTED = 0.01
 _WORDS_AT_ONCE = 1_000
+
+
+type _Judged = list[tuple[str, str | None]]
+"""Words in order, each with the reason why the tokeniser dropped it, if it did."""
 
 
 class WordTopic(TypedDict):
@@ -45,7 +52,7 @@ def explain(content: pa.Array, topics: Topics, vocabulary: Vocabulary) -> list[E
     parts = np.split(ids, range(_WORDS_AT_ONCE, len(ids), _WORDS_AT_ONCE))
     rows = (row for part in parts for row in topics.phi_rows(part) * weights)
     known = {vocabulary.words[word]: _likeliest(row) for word, row in zip(ids, rows, strict=True)}
-    words = list(_judged(content, vocabulary))
+    words = _judged(content, vocabulary.recipe)
     filtered = _filter_reasons(vocabulary, [word for word, _ in words])
     return [
         {"word": word, "topics": known[word], "reason": None}
@@ -62,23 +69,40 @@ def _likeliest(masses: Array) -> list[WordTopic]:
     return [{"topic": topic, "probability": round(float(chances[topic]), 4)} for topic in listed]
 
 
-def _judged(content: pa.Array, vocabulary: Vocabulary) -> Iterator[tuple[str, str | None]]:
-    """Every word in order, with the reason why the tokeniser dropped it, if it did."""
-    recipe, is_text = vocabulary.recipe, not pa.types.is_nested(content.type)
+def _judged(content: pa.Array, recipe: TextRecipe) -> _Judged:
     [kept] = tokenize(content, recipe).to_lists()
-    if is_text:
-        [words] = join_phrases(split_texts(content), recipe.followers).to_lists()
-    else:
-        words = [word or "" for word in content.flatten().to_pylist()]
-    place = 0
-    for word in words:
-        if kept[place : place + 1] == [word]:
-            place += 1
-            yield word, None
-        elif is_text:
-            yield word, (recipe.judge(word) or BOILERPLATE).reason
-        else:
-            yield word, (TOO_LONG if word else EMPTY).reason
+    if pa.types.is_nested(content.type):
+        given: _Judged = [(word or "", None) for word in content.flatten().to_pylist()]
+        return list(_lined_up(given, kept, lambda word: TOO_LONG if word else EMPTY))
+    split = split_texts(content, recipe.rules)
+    [every], [unphrased] = split.to_lists(), drop_stop_phrases(split, recipe).to_lists()
+    words = list(_lined_up([(word, None) for word in every], unphrased, lambda _: STOP_PHRASE))
+    # Tags and notices go before the text is split, so only their placeholders are known.
+    return [*_lined_up(words, kept, lambda word: recipe.judge(word) or BOILERPLATE), *split.drops]
+
+
+def _lined_up(
+    words: _Judged, kept: list[str], verdict: Callable[[str], Dropped]
+) -> Iterator[tuple[str, str | None]]:
+    """`kept` is what a step left of the words that had no reason yet. It may have joined two."""
+    standing = [place for place, (_, reason) in enumerate(words) if reason is None]
+    following = dict(pairwise(standing))
+    rest, absorbed = iter(kept), None
+    due = next(rest, None)
+    for place, (word, reason) in enumerate(words):
+        if (
+            place in following
+            and due == f"{word}_{words[following[place]][0]}"
+            and place != absorbed
+        ):
+            word, absorbed = due, following[place]
+        if place == absorbed:
+            continue
+        if reason is None and word == due:
+            due = next(rest, None)
+        elif reason is None:
+            reason = verdict(word).reason
+        yield word, reason
 
 
 def _filter_reasons(vocabulary: Vocabulary, words: list[str]) -> dict[str, str]:

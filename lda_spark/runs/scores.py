@@ -1,15 +1,13 @@
 """The doc_topics table that a question is put to: a saved one, or the input's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from lda_spark.errors import UserError
 from lda_spark.protocols.engine import Rows
 from lda_spark.runs.job import Job
 from lda_spark.settings.analysis import ScoresSettings
 from lda_spark.settings.output import DocTopicsSettings
-from lda_spark.settings.report import ExcerptColumnSettings
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.finished import MODEL, Finished, find_finished, manifest_name
 from lda_spark.store.locations import Location
@@ -54,7 +52,8 @@ def saved_scores(job: Job, model_id: str, folder: Finished | None) -> Rows | Non
 @contextmanager
 def fresh_scores(job: Job, model: Model, keep: Sequence[str] = ()) -> Iterator[Rows]:
     """Of the input, computed once."""
-    columns = input_columns(model.manifest.settings, job.settings).replace(keep_columns=keep)
+    job.use_columns_of(model)
+    columns = ColumnSettings.pick(job.settings).replace(keep_columns=keep)
     try:
         documents = job.documents(columns)
     except UserError as error:
@@ -63,14 +62,6 @@ def fresh_scores(job: Job, model: Model, keep: Sequence[str] = ()) -> Iterator[R
     scored = score_documents(documents, model, DocTopicsSettings())
     with scored.batches().cached() as batches:
         yield scored.with_batches(batches, scored.schema)
-
-
-def input_columns(trained: Mapping[str, Any], settings: Mapping[str, Any]) -> ColumnSettings:
-    """The columns that were named, and for the rest those that the model was trained on."""
-    named = ExcerptColumnSettings.pick(settings).model_dump(exclude_defaults=True)
-    names_content = named.keys() & {"text_column", "tokens_column"}
-    inherited = ["id_column"] if names_content else ExcerptColumnSettings.model_fields
-    return ColumnSettings(**{name: trained[name] for name in inherited if name in trained} | named)
 
 
 def _outputs(location: Location) -> list[Finished]:

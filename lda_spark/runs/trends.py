@@ -10,8 +10,9 @@ from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, matching
 from lda_spark.protocols.engine import Rows
 from lda_spark.runs.job import Job
-from lda_spark.runs.scores import fresh_scores, input_columns, saved_scores
+from lda_spark.runs.scores import fresh_scores, saved_scores
 from lda_spark.settings.analysis import ClusterSettings, ScoresSettings
+from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.finished import Finished
 lazy from lda_spark.model.model import Model
 
@@ -35,7 +36,7 @@ def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[s
         return _sum_each(saved, names, len(model.topics), cluster, bool(by))
     if job.given is not None:
         if not by:
-            present = job.rows(input_columns(trained, job.settings)).schema.names
+            present = job.rows(ColumnSettings.pick(job.settings)).schema.names
             names = [name for name in names if matching(name, present)]
         with fresh_scores(job, model, [*names, *clusters]) as scored:
             return _sum_each(scored, names, len(model.topics), cluster, bool(by))

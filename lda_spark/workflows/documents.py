@@ -13,7 +13,7 @@ from lda_spark.errors import UserError
 from lda_spark.protocols.engine import Rows
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.outline import Outline
-from lda_spark.runs.scores import NO_SCORES, fresh_scores, input_columns, saved_scores
+from lda_spark.runs.scores import NO_SCORES, fresh_scores, saved_scores
 from lda_spark.settings.analysis import DocumentsSettings, id_as_text
 from lda_spark.settings.groups import DOCUMENTS
 from lda_spark.settings.keywords import takes
@@ -102,9 +102,8 @@ def _excerpts(job: Job, model: Model, matches: Sequence[Match], target: Array) -
             else match.weight_row.argmax()
         )
         wanted.append(ScoredDocument(topic, id_as_text(match.id), float(match.weight_row[topic])))
-    texts = find_texts(
-        job.documents(input_columns(model.manifest.settings, job.settings)), model, wanted
-    )
+    job.use_columns_of(model)
+    texts = find_texts(job.documents(), model, wanted)
     if missing := len(set(wanted)) - len(texts):
         log.warning(
             "%d of the documents aren't in the input, or have other text there. To search the "

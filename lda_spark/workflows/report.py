@@ -10,7 +10,6 @@ from lda_spark.report.contents import page_contents, typical_documents
 from lda_spark.report.page import report_page
 from lda_spark.report.topic_map import require_drawable
 from lda_spark.runs.job import Job, ModelOrPath
-from lda_spark.runs.scores import input_columns
 from lda_spark.runs.trends import topic_trends
 from lda_spark.settings.groups import REPORT
 from lda_spark.settings.keywords import takes
@@ -29,8 +28,10 @@ def write_report(model: ModelOrPath, documents: Any = None, **settings: Any) -> 
     with Job(settings, documents) as job:
         model, folder = job.model_and_folder(model)
         require_drawable(model)
-        columns = input_columns(model.manifest.settings, settings)
-        selected = None if documents is None else job.documents(columns)
+        selected = None
+        if documents is not None:
+            job.use_columns_of(model)
+            selected = job.documents()
         file = job.output_file(target.output, target.overwrite)
         trends = topic_trends(job, model, folder, wanted.by) if wanted.trends else []
         texts = None if selected is None else _typical_texts(model, selected)

@@ -39,16 +39,23 @@ def test_every_word_is_there_in_order_with_why_it_was_left_out(model):
         ("zebra", "too rare or never seen"),
         ("quagga", "too rare or never seen"),
         ("loan", None),
+        ("<html>", "HTML tag"),
     ]
     assert [bool(word["topics"]) for word in explained] == [not w["reason"] for w in explained]
     assert model.explain("") == []
 
 
-def test_a_phrase_is_one_word():
+def test_a_phrase_is_one_word_and_a_stop_phrase_goes_whole(tmp_path):
     texts = [f"new york {word} trip{n % 7} {word}" for n, word in enumerate(["inn", "bus"] * 60)]
-    model = lda_spark.train(texts, topics=2, iterations=5, max_df=1.0, phrases=True)
-    first = model.explain("New York")[0]
-    assert (first["word"], first["reason"]) == ("new_york", None)
+    (tmp_path / "stop.txt").write_text("night bus\n")
+    settings = {"max_df": 1.0, "phrases": True, "stop_words": tmp_path / "stop.txt"}
+    model = lda_spark.train(texts, topics=2, iterations=5, **settings)
+    assert [(w["word"], w["reason"]) for w in model.explain("Night bus to New York")] == [
+        ("night", "stop phrase"),
+        ("bus", "stop phrase"),
+        ("to", "stop word"),
+        ("new_york", None),
+    ]
 
 
 def test_ready_made_tokens_are_taken_as_they_are():
