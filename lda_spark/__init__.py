@@ -9,6 +9,7 @@ from lda_spark.version import __version__
 lazy from lda_spark.model.model import Model
 lazy from lda_spark.workflows.documents import documents
 lazy from lda_spark.workflows.dry_run import dry_run
+lazy from lda_spark.workflows.edit import edit
 lazy from lda_spark.workflows.effects import effects
 lazy from lda_spark.workflows.evaluate import evaluate
 lazy from lda_spark.workflows.explain import explain
@@ -34,6 +35,7 @@ __all__ = [
     "__version__",
     "documents",
     "dry_run",
+    "edit",
     "effects",
     "evaluate",
     "explain",

@@ -23,6 +23,7 @@ COMMANDS = (
     "update",
     "publish",
     "name",
+    "edit",
     "documents",
     "effects",
     "explain",

@@ -12,7 +12,8 @@ from lda_spark.corpus.prepare import Corpus, Reading
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.runs.fitting import fit_corpus
-from lda_spark.runs.job import Job, ModelOrPath
+from lda_spark.runs.job import Job
+from lda_spark.runs.parent import Parent
 from lda_spark.runs.phases import Phases
 from lda_spark.runs.word_lists import seed_words_of
 from lda_spark.sampling.counts import Counts, add_counts
@@ -25,29 +26,9 @@ from lda_spark.store.output import Output
 from lda_spark.training.plan import Plan
 from lda_spark.training.seeding import Seeds, nearby_words, steered, with_prior
 from lda_spark.updating.change_flags import with_names_and_changes
-from lda_spark.updating.lineage import Ledger, with_descent
+from lda_spark.updating.lineage import with_descent
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Parent:
-    model: Model
-    path: str | None
-    """Its folder, if it was read from one."""
-
-    @staticmethod
-    def load(job: Job, model: ModelOrPath, flag: str) -> Parent:
-        loaded, folder = job.model_and_folder(model, flag)
-        return Parent(loaded, str(folder.location) if folder else None)
-
-    @property
-    def key(self) -> str:
-        return digest(self.model.model_id, sorted(self.model.names.items()))
-
-    def follows_from(self, model_id: str) -> bool:
-        ancestors = (batch.model_id for batch in Ledger.of(self.model).batches)
-        return model_id in (self.model.model_id, *ancestors)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from lda_spark.settings.analysis import (
 )
 from lda_spark.settings.base import Settings
 from lda_spark.settings.commands import EngineSettings
+from lda_spark.settings.editing import EditSettings
 from lda_spark.settings.evaluation import EvaluationSettings, GateSettings, SelectionSettings
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.settings.output import (
@@ -64,6 +65,10 @@ UPDATE_RESULT: Groups = (
     DocTopicsSettings,
 )
 UPDATE: Groups = (OutputSettings, *UPDATE_RESULT, MetricsSettings, RunSettings, EngineSettings)
+
+EDIT_RESULT: Groups = (EditSettings, ColumnSettings, ModelFolderSettings, DocTopicsSettings)
+EDIT: Groups = (OutputSettings, *EDIT_RESULT, RunSettings, EngineSettings)
+EDIT_INHERITS: Groups = (TextSettings, InheritedSettings, SampleSettings, *EDIT_RESULT[1:])
 
 INFER_RESULT: Groups = (ColumnSettings, DocTopicsSettings)
 INFER: Groups = (OutputSettings, *INFER_RESULT, MetricsSettings, EngineSettings)

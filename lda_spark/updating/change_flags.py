@@ -48,6 +48,7 @@ def _warnings(changes: list[dict[str, Any]]) -> Iterator[str]:
     drifted = [row for row in changes if row["drifted"]]
     gone = [row for row in changes if row["status"] == "gone"]
     moved = [row for row in changes if row["parent_topic"] not in (None, row["topic"])]
+    moved = [row for row in moved if row["status"] not in ("merged", "split")]
     groups = (
         ("Topics that have drifted since they were trained or named", "topic", drifted),
         ("Topics of the old model that are gone", "parent_topic", gone),

@@ -9,7 +9,8 @@ from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job
 from lda_spark.runs.metrics import clear_metrics, model_metrics, save_metrics
-from lda_spark.runs.model_run import Parent, open_run
+from lda_spark.runs.model_run import open_run
+from lda_spark.runs.parent import Parent
 from lda_spark.runs.word_lists import without_values, word_lists_of
 from lda_spark.settings.groups import TRAIN, TRAIN_RESULT, request_of
 from lda_spark.settings.keywords import takes

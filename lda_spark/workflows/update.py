@@ -10,12 +10,12 @@ import pyarrow as pa
 from lda_spark.corpus.prepare import Corpus, Reading, corpus_of, read_documents
 from lda_spark.corpus.vocabulary import word_counts
 from lda_spark.errors import UserError
-from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.metrics import clear_metrics, model_metrics, save_metrics
-from lda_spark.runs.model_run import ModelRun, Parent, open_run
+from lda_spark.runs.model_run import ModelRun, open_run
+from lda_spark.runs.parent import Parent
 from lda_spark.runs.word_lists import without_values
 from lda_spark.scoring.doc_topics import require_same_form, score_documents
 from lda_spark.scoring.empty_days import typed_like_training
@@ -65,7 +65,7 @@ def _update(job: Job, parent: Parent, settings: Mapping[str, Any]) -> Model:
             is_empty = reading.documents["read"] == reading.documents["empty"]
             if done := run.already_done(reading):
                 return done
-            _require_other_folder(run, old)
+            parent.require_elsewhere(run.output.existing if run.output else None, "an update")
             if is_known or is_empty:
                 why = _ALREADY_LEARNED if is_known else "was given no words"
                 return run.save(_with_changes(_unchanged(run, old, reading, why), old))
@@ -77,19 +77,6 @@ def _inherited(old: Model, settings: Mapping[str, Any]) -> dict[str, Any]:
     given = InheritedSettings.pick(settings).model_dump(exclude_none=True)
     values = defaults | dict(old.manifest.settings) | given
     return {name: values[name] for name in InheritedSettings.model_fields}
-
-
-def _require_other_folder(run: ModelRun, old: Model) -> None:
-    existing = run.output.existing if run.output else None
-    found = Manifest.from_json(existing.manifest if existing else {})
-    if existing and (found.created, found.fingerprint) == (
-        old.manifest.created,
-        old.manifest.fingerprint,
-    ):
-        raise UserError(
-            f"--output: {existing.location} is the old model, which an update never changes. "
-            "Name another folder."
-        )
 
 
 def _learn(run: ModelRun, old: Model, whole: Reading) -> Model:

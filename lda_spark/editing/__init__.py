@@ -1,0 +1,1 @@
+"""Merging, dropping and splitting a finished model's topics."""

@@ -1,0 +1,62 @@
+"""An edited model's tables."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from lda_spark.arrays.bags import Bags
+from lda_spark.editing.regrouping import Regrouping
+from lda_spark.evaluation.coherence import TopWords
+from lda_spark.evaluation.diagnostics import describe_topics
+from lda_spark.model.intervals import with_word_intervals
+from lda_spark.model.model import Model
+from lda_spark.model.tree import TREE, joins_of, pruned, tree_of, tree_table
+from lda_spark.updating.changes import CHANGES_SCHEMA, ORIGINS_SCHEMA, change_tables, profiles
+
+_OF_WORD_PAIRS = ("npmi", "umass")
+
+
+def described_without_documents(model: Model, regrouping: Regrouping) -> Model:
+    """With `topics` and the tree. What only documents can show is taken from the old model."""
+    old, largest = regrouping.old, [group[0] for group in regrouping.sources]
+    is_merged = np.array(regrouping.statuses) == "merged"
+    nothing_counted = TopWords.of(model.topics).count(Bags.join([]))
+    topics = describe_topics(model.topics, model.vocabulary.table["word"], nothing_counted)
+    earlier = old.tables["topics"].take(largest)
+    for name in _OF_WORD_PAIRS:
+        scores = earlier[name].take(pa.array(np.arange(len(largest)), mask=is_merged))
+        topics = topics.set_column(topics.column_names.index(name), name, scores)
+    for name in ("typical_documents", "typical_weights"):
+        topics = topics.append_column(name, earlier[name])
+    if level := old.manifest.settings.get("intervals"):
+        topics = with_word_intervals(topics, len(model.vocabulary) * model.topics.beta, level)
+    tree = tree_table(pruned(joins_of(tree_of(old)), largest), topics)
+    return replace(model, tables={**model.tables, "topics": topics, TREE: tree})
+
+
+def with_changes(model: Model, regrouping: Regrouping) -> Model:
+    """`topic_changes` has a row for each new topic and each of its old ones, then those dropped."""
+    old, sources, statuses = regrouping.old, regrouping.sources, regrouping.statuses
+    tables = change_tables(old, model, {topic: group[0] for topic, group in enumerate(sources)})
+    changes, origins = (tables[name].to_pylist() for name in ("topic_changes", "topic_origins"))
+    before, merged_away = profiles(old), {k for group in sources for k in group[1:]}
+    rows = []
+    for topic, now in enumerate(profiles(model)):
+        if statuses[topic] not in ("merged", "split"):
+            rows.append(changes[topic])
+            continue
+        # It is a topic in its own right, and drifts from here.
+        origins[topic] = {"topic": topic, **vars(now)}
+        anew = {"status": statuses[topic], "drifted": False, "origin_similarity": 1.0}
+        anew |= {"origin_words": now.top, "origin_words_lost": []}
+        for source in sources[topic]:
+            own = {"parent_topic": source, "similarity": now.similarity(before[source])}
+            own["share_change"] = model.topics.shares[topic] - old.topics.shares[source]
+            own["words_gained"] = now.top_words_not_in(before[source])
+            own["words_lost"] = before[source].top_words_not_in(now)
+            rows.append(changes[topic] | anew | own)
+    rows += [row for row in changes[len(sources) :] if row["parent_topic"] not in merged_away]
+    tables["topic_changes"] = pa.Table.from_pylist(rows, CHANGES_SCHEMA)
+    tables["topic_origins"] = pa.Table.from_pylist(origins, ORIGINS_SCHEMA)
+    return replace(model, tables={**model.tables, **tables})
