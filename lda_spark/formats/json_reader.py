@@ -123,6 +123,12 @@ def json_reader(request: Request, surveyor: Surveyor | None = None) -> JsonReade
     shapes = [by_file[file.location.uri] for file in request.files]
     for column in essential_columns(request.columns, keys):
         _refuse_other_names(column, request.files, shapes)
+    lists = [key for key in request.used(keys) if whole.fields[key].item]
+    if lists and sum(survey.rows for survey in surveys) == 1:
+        request.notes.append(
+            f"The input is one object, so it was read as one document. If {lists[0]!r} lists the "
+            "documents, save that list by itself."
+        )
     # Spark can't tell `url` from `URL`, so one stands for both.
     distinct = {key.lower(): key for key in [*reversed(keys), *request.used(keys)]}
     fields = [(key, whole.fields[key].type) for key in sorted(distinct.values())]

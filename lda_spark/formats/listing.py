@@ -117,7 +117,8 @@ def find_files(
 
 def is_hidden(name: str) -> bool:
     """As everywhere in Spark. Excel keeps a file such as ~$a.xlsx beside an open workbook."""
-    return name.startswith((".", "~$")) or (name.startswith("_") and "=" not in name)
+    is_unfinished = name.startswith((".", "~$")) or name.endswith("._COPYING_")
+    return is_unfinished or (name.startswith("_") and "=" not in name)
 
 
 @dataclass(frozen=True)

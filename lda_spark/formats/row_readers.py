@@ -74,18 +74,17 @@ def workbook_reader(request: Request) -> RowReader | None:
     sheet, first = options.get("sheet"), request.files[0].location
     as_written = options | {"sep": ",", "quote": '"'}
     dialect = delimited.Dialect.from_options(_content(request), as_written, tabs=False)
-    try:
-        reader = _table_reader(request, partial(open_sheet, sheet=sheet), dialect)
-    except NoSuchColumnError as error:
-        hint = "For another sheet, add --read-option sheet=NAME."
-        raise NoSuchColumnError(f"{error} {hint}", error.flag) from None
     with naming_faults(first), first.open() as raw:
-        if others := other_sheets(raw, sheet):
-            request.notes.append(
-                f"Passed over, as other sheets of {first}: {listed(others)}. "
-                "Choose one with --read-option sheet=NAME."
-            )
-    return reader
+        others = other_sheets(raw, sheet)
+    notes = [
+        f"Passed over, as other sheets of {first}: {listed(others)}. "
+        "Choose one with --read-option sheet=NAME."
+    ] * bool(others)
+    request.notes += notes
+    try:
+        return _table_reader(request, partial(open_sheet, sheet=sheet), dialect)
+    except NoSuchColumnError as error:
+        raise NoSuchColumnError(" ".join([str(error), *notes]), error.flag) from None
 
 
 def _content(request: Request) -> Sequence[str]:

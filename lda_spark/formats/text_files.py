@@ -22,7 +22,7 @@ from lda_spark.formats.columns import listed
 from lda_spark.store.locations import Location
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
-_PIECE = 1 << 16
+_PIECE, _BYTES_PER_REQUEST = 1 << 16, 1 << 23
 _DAMAGED = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 """What reading a cut-off or mislabelled file raises."""
 
@@ -98,10 +98,21 @@ def unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
     return DECOMPRESSORS[suffix](raw) if (suffix := compression_of(name)) else raw
 
 
+def reading_ahead(raw: IO[bytes]) -> IO[bytes]:
+    """Each read of an object store's file is a request."""
+    return _ReadAhead(raw, _BYTES_PER_REQUEST) if isinstance(raw, pa.NativeFile) else raw
+
+
+class _ReadAhead(io.BufferedReader):
+    def read1(self, size: int = -1) -> bytes:
+        """A decoder calls this one, which would go around the buffer."""
+        return self.read(size)
+
+
 def open_text(raw: IO[bytes], name: str, encoding: str) -> TextIO:
     """Decompressed by the name's ending, decoded, and with every line ending in a line feed."""
     encoding = "utf-8-sig" if is_utf8(encoding) else encoding
-    return io.TextIOWrapper(unpacked(raw, name), encoding, _MARK_UNDECODED)
+    return io.TextIOWrapper(unpacked(reading_ahead(raw), name), encoding, _MARK_UNDECODED)
 
 
 def is_utf8(encoding: str) -> bool:

@@ -13,7 +13,8 @@ from lda_spark.formats.text_files import BadFile
 def open_sheet(raw: IO[bytes], name: str, sheet: str | None) -> TextIO:
     columns = (column.to_pylist() for column in _load(raw, sheet)[0].to_arrow().columns)
     text = io.StringIO(newline=None)
-    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
+    rows = (row if any(row) else () for row in zip(*columns, strict=True))
+    csv.writer(text, lineterminator="\n").writerows(rows)
     text.seek(0)
     return text
 

@@ -158,6 +158,13 @@ def test_a_list_of_texts_is_joined(read, save):
     assert rows == [(1, "fish\n\nchips"), (2, ""), (3, None)]
 
 
+def test_one_object_that_wraps_the_records_is_reported(read_here, save):
+    assert (
+        len(read_here(save("a.json", json.dumps({"rows": RECORDS})), text_column="rows.text")) == 1
+    )
+    assert "If 'rows' lists the documents" in read_here.notes
+
+
 def test_quotes_that_would_join_rows_are_refused(read, save):
     path = save("a.tsv", 'id\ttext\n1\t"Fish\n2\tchips\n3\tpeas"\n')
     with pytest.raises(UserError, match=r"opens on line 2 and closes on line 4.*quote="):
@@ -193,11 +200,15 @@ def test_lists_of_tokens_saved_as_text(read, save):
 
 def test_a_workbooks_sheets_and_numbers(read_here, save):
     answers = [["Survey of 2024"], [], ["id", "text"], [1234567890123, "fish"], [2, 7.5]]
-    path = save("a.xlsx", workbook({"Lists": [[1]], "A": answers, "B": [["text"]]}, ["Lists"]))
+    path = save(
+        "a.xlsx", workbook({"Lists": [[1]], "A": answers, "B": [["text"], [], ["peas"]]}, ["Lists"])
+    )
     assert read_here(path) == [("1234567890123", "fish"), ("2", "7.5")]
     assert "other sheets" in read_here.notes
     assert "on line 3" in read_here.notes
-    assert read_here(path, read_option="sheet=b") == []
+    assert read_here(path, read_option="sheet=b") == [(f"{path}:1", "peas")]
+    with pytest.raises(UserError, match=r"no header .* other sheets .*'Lists', 'B'"):
+        read_here(path, text_column="why")
     with pytest.raises(UserError, match=r"no sheet 'C'\. Its sheets are 'Lists', 'A', 'B'"):
         read_here(path, read_option="sheet=C")
 

@@ -16,9 +16,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from lda_spark.engines.spark.sources.row_ids import file_id, fix_splits
+from lda_spark.engines.spark.sources.scans import path_for_spark
 from lda_spark.errors import TaskError, UserError
 from lda_spark.formats.listing import InputFile
-from lda_spark.formats.text_files import BadFile, naming_faults
+from lda_spark.formats.text_files import BadFile, naming_faults, reading_ahead
 
 type Work = Callable[[Iterable[tuple[InputFile, IO[bytes]]]], Iterable[pa.RecordBatch]]
 
@@ -97,7 +98,7 @@ class Feed:
                 tiny.append((file.id, 0, file.location.read()))
             else:
                 ending = None if file.span else os.path.splitext(name)[1]
-                by_ending[ending].append(file.location.pattern)
+                by_ending[ending].append(path_for_spark(file))
         frames = [self._lines(paths, ending) for ending, paths in by_ending.items()]
         if tiny:
             frames.append(self.spark.createDataFrame(tiny, "file string, at long, piece binary"))
@@ -143,7 +144,7 @@ def _opened(
 
 
 def _lines_in(raw: IO[bytes], span: range) -> Iterator[bytes]:
-    lines = io.BufferedReader(raw, 1 << 20)  # type: ignore[type-var]
+    lines = reading_ahead(raw)
     if span.start:
         lines.seek(span.start - 1)
         lines.readline()

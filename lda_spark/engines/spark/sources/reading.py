@@ -112,7 +112,7 @@ class _Reading:
     ) -> tuple[DataFrame, Provenance]:
         named = []
         for frame in frames:
-            lacks_ids = self.columns.id_column is None and not matching("id", frame.columns)
+            lacks_ids = not matching("id", frame.columns) and self.columns.id_column is None
             made = with_made_ids(frame, self.feed.slots) if lacks_ids else None
             provenance = provenance if made is None else provenance.noting([MADE_IDS])
             named.append(frame if made is None else made)

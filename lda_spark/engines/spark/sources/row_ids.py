@@ -10,7 +10,9 @@ _LEAST_TASKS = "spark.sql.files.minPartitionNum"
 
 def file_id() -> Column:
     """As `InputFile.id`."""
-    path = F.regexp_replace("_metadata.file_path", r"^file:(//)?|(?<=://)[^/:@]*:[^/]*@", "")
+    path = F.regexp_replace(
+        "_metadata.file_path", r"^file:(//)?|(?<=:/)//|(?<=://)[^/:@]*:[^/]*@", ""
+    )
     return F.url_decode(F.regexp_replace(path, r"\+", "%2B"))
 
 

@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 
 from lda_spark.engines.spark.frames import spark_schema
 from lda_spark.engines.spark.sources.row_ids import file_id
+from lda_spark.errors import UserError
 from lda_spark.formats.columnar import ColumnarReader
 from lda_spark.formats.columns import quoted
 from lda_spark.formats.layout import Layout
@@ -75,8 +76,17 @@ def scan_files(
         base, folders = _split_at_partitions(some[0])
         layout = {"basePath": base} if folders else {"recursiveFileLookup": "true"}
         loader = spark.read.format(name).options(mode="FAILFAST", **layout).options(**own)
-        frames.append(loader.load([file.location.pattern for file in some]))
+        frames.append(loader.load(list(map(path_for_spark, some))))
     return frames
+
+
+def path_for_spark(file: InputFile) -> str:
+    if is_hidden(file.location.name):
+        raise UserError(
+            f"--input: Spark passes over files whose names start with _ or a dot. "
+            f"Rename {file.location}."
+        )
+    return file.location.pattern
 
 
 def _is_open_to_spark(file: InputFile) -> bool:

@@ -2,18 +2,26 @@
 
 import gzip
 import json
+import os
+import subprocess
+import sys
 import uuid
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from deltalake import write_deltalake
 from pyarrow import orc
 
 from lda_spark.engines.spark.hadoop import locate
 from lda_spark.engines.spark.sources import feeds, scans
 from lda_spark.errors import UserError
 from lda_spark.formats.listing import find_files
-from tests.formats.reading import CSV, JSON_LINES, RECORDS, ROWS, TABLE, json_lines
+from lda_spark.store.object_stores import ObjectLocation
+from tests.formats import conftest as fixtures
+from tests.formats.reading import CSV, JSON_LINES, RECORDS, ROWS, TABLE, Reading, json_lines
+
+read_on_spark, save = fixtures.read_on_spark, fixtures.save
 
 NUMBERED = [{"text": f"row {number}"} for number in range(1, 41)]
 
@@ -90,6 +98,9 @@ def test_files_that_only_hadoop_can_open(read_on_spark, save, tmp_path, lake):
     assert read_on_spark("viewfs://lake/data/a.csv.gz", read_option=mount) == ROWS
     save("a.json", "\ufeff" + json.dumps(RECORDS))
     assert read_on_spark(f"{lake}/a.json") == ROWS
+    save("_a.csv", CSV)
+    with pytest.raises(UserError, match="Spark passes over files whose names start with _"):
+        read_on_spark(f"{lake}/_a.csv")
     save("days/a.parquet", TABLE)
     assert [row[1] for row in read_on_spark(f"{lake}/days", keep_columns="folder")] == ["days"] * 3
 
@@ -121,3 +132,64 @@ def test_a_failure_shows_no_credential(read_on_spark):
         read_on_spark("jdbc:none:x?password=hunter2", format="jdbc", read_option="dbtable=reviews")
     assert "jdbc:none:x" in str(failure.value)
     assert "hunter2" not in str(failure.value)
+
+
+def saved_in_every_way(save, folder):
+    for name, content in {
+        "a.csv": CSV,
+        "a.jsonl": JSON_LINES * 9,
+        "day=1/a.parquet": TABLE,
+    }.items():
+        save(name, content)
+    write_deltalake(folder / "table", TABLE[:1])
+    write_deltalake(folder / "table", TABLE, mode="overwrite")
+    return {"a.csv": ROWS, "a.jsonl": sorted(ROWS * 9), "day=*": ROWS, "table": ROWS}
+
+
+def test_an_object_store_on_both_engines(read_on_spark, save, tmp_path, s3, small_shares):
+    expected = saved_in_every_way(save, tmp_path)
+    for file in filter(os.path.isfile, tmp_path.rglob("*")):
+        ObjectLocation(f"{s3}/{file.relative_to(tmp_path)}").write(file.read_bytes())
+    for path, rows in expected.items():
+        assert Reading()(f"{s3}/{path}") == read_on_spark(f"{s3}/{path}") == rows
+    assert Reading()(f"{s3}/table", read_option="versionAsOf=0") == ROWS[:1]
+
+
+def test_spark_connect(connect, save, tmp_path, small_shares):
+    read = Reading(connect)
+    for path, rows in saved_in_every_way(save, tmp_path).items():
+        assert read(tmp_path / path) == rows
+    path = save("b.parquet", TABLE.rename_columns(["key", "text"]))
+    assert read(path, where="key = '008'") == [(f"{path}:2", ROWS[1][1])]
+    mistakes = {
+        "--where: .*year": {"where": "year > 1"},
+        "no format 'spreadsheet'": {"format": "spreadsheet", "id_column": "id"},
+        r"bad\.csv line 2 has 3 fields": {},
+    }
+    for message, flags in mistakes.items():
+        with pytest.raises(UserError, match=message):
+            read(save("bad.csv", "id,text\n1,a,b\n"), **flags)
+
+
+COUNT_WITH_A_SMALL_HEAP = """
+import sys
+from pyspark.sql import SparkSession
+from lda_spark.engines.spark.classic import ClassicEngine
+from lda_spark.settings.source import ColumnSettings, SourceSettings
+
+spark = SparkSession.builder.master("local[1]").config("spark.driver.memory", "480m").getOrCreate()
+mount = f"fs.viewfs.mounttable.lake.link./data={sys.argv[1]}"
+source = SourceSettings(input="viewfs://lake/data/a.csv", read_option=mount)
+print(ClassicEngine(spark).read(source, ColumnSettings()).to_native().count())
+"""
+
+
+def test_a_remote_file_that_is_larger_than_the_heap_is_streamed(tmp_path):
+    with (tmp_path / "a.csv").open("w") as file:
+        file.writelines(["id,text\n", *[f"1,{'fish ' * 1000}\n"] * 110_000])
+    variables = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    command = [sys.executable, "-c", COUNT_WITH_A_SMALL_HEAP, tmp_path.as_uri()]
+    try:
+        assert subprocess.check_output(command, env=os.environ | variables).strip() == b"110000"
+    finally:
+        (tmp_path / "a.csv").unlink()
