@@ -2,9 +2,12 @@
 
 import io
 import logging
+import signal
 import sys
+import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from lda_spark.cli.arguments import parse
@@ -44,11 +47,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     values: dict[str, Any] = {}
     try:
         command, values = parse(COMMANDS, sys.argv[1:] if arguments is None else arguments)
-        command.run(values)
+        with _ending_tidily():
+            command.run(values)
     except GateError as error:
         return _fail(error, 3)
     except UserError as error:
         return _fail(error, 2)
+    except _Terminated:
+        return _fail("Terminated.", 143)
     except KeyboardInterrupt:
         return _fail("Interrupted.", 130)
     except OSError as error:
@@ -62,6 +68,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
         log.setLevel(level)
     return 0
+
+
+class _Terminated(KeyboardInterrupt):
+    pass
+
+
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """A scheduler's SIGTERM unwinds as Ctrl-C does, so that scratch and staged files go."""
+
+    def terminate(*_: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _fail(message: object, status: int) -> int:

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 lazy from collections.abc import Sequence
 
@@ -12,7 +13,7 @@ from lda_spark.machine import memory_bytes
 from lda_spark.settings.commands import EngineSettings
 from lda_spark.settings.source import ColumnSettings, SourceSettings
 from lda_spark.store.addresses import locate_without_spark
-from lda_spark.store.locations import Location
+from lda_spark.store.locations import LocalLocation, Location
 lazy from lda_spark.engines.embedded.engine import EmbeddedEngine
 lazy from lda_spark.engines.embedded.values import like, table_of
 lazy from lda_spark.engines.spark.classic import ClassicEngine
@@ -66,6 +67,17 @@ class Engines(ExitStack):
         location = None if is_for_hadoop else locate_without_spark(path)
         why = f"only Hadoop reaches {without_credentials(path)}"
         return location or self._start_spark(why).locate(path)
+
+    def locate_shipped(self, path: str) -> Location:
+        """A relative path that Spark's default file system lacks may have come with --files."""
+        location = self.locate(path)
+        is_relative = ":" not in path and not os.path.isabs(path)
+        spark = self._spark
+        if is_relative and spark and isinstance(spark, ClassicEngine) and not location.exists():
+            # YARN and Kubernetes put them in the working folder.
+            shipped = (LocalLocation(Path(top, path).absolute()) for top in (spark.files, "."))
+            return next((file for file in shipped if file.exists()), location)
+        return location
 
     def read(self, documents: Any, columns: ColumnSettings) -> Rows:
         """Of files, a Spark DataFrame or Python values."""

@@ -67,7 +67,7 @@ class LDA(Estimator[LDAModel], LDAParams, DefaultParamsReadable["LDA"], DefaultP
         wanted = translate(self)
         with user_errors(), _corpus_of(dataset, self.getFeaturesCol()) as corpus:
             plan = make_plan(wanted.model, wanted.sampler, corpus.size)
-            if self.getOptimizeDocConcentration():
+            if self.given("optimizeDocConcentration"):
                 plan = replace(plan, learn_alpha=True)
             fitted = fit_corpus(corpus, plan, wanted.run)
         remarks = wanted.remarks

@@ -55,7 +55,7 @@ class LDAParams(_LDAParams):
 
     def __init__(self) -> None:
         super().__init__()
-        self._setDefault(seed=SamplerSettings().seed, optimizeDocConcentration=False, heldOutCol="")
+        self._setDefault(seed=SamplerSettings().seed, heldOutCol="")
 
     setFeaturesCol = setter("featuresCol")
     setSeed = setter("seed")
@@ -87,6 +87,8 @@ class Translation:
 
 def translate(params: LDAParams) -> Translation:
     remarks = []
+    if (optimizer := params.getOptimizer()).lower() not in ("online", "em"):
+        raise UserError(f"optimizer must be 'online' or 'em', as in MLlib, and is {optimizer!r}.")
     if ignored := [name for name in _WITHOUT_EFFECT if params.isSet(name)]:
         remarks.append(f"These have no effect on Gibbs sampling: {', '.join(ignored)}.")
     settings = {

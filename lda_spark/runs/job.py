@@ -9,6 +9,7 @@ from typing import Any, Self, TypeIs
 from lda_spark.engines.choice import Engines, is_spark_frame
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import NoSuchColumnError
+from lda_spark.runs.streams import is_stream
 from lda_spark.settings.commands import EngineSettings
 from lda_spark.settings.output import OutputSettings
 from lda_spark.settings.source import ColumnSettings, SourceSettings, inherited_columns
@@ -34,8 +35,17 @@ class Job:
     """`documents` are Python values, a Spark DataFrame, a path, or the command line's source."""
 
     def __init__(
-        self, settings: Mapping[str, Any], documents: Any = None, spark: Any = None
+        self,
+        settings: Mapping[str, Any],
+        documents: Any = None,
+        spark: Any = None,
+        takes_streams: bool = False,
     ) -> None:
+        if is_stream(documents) and not takes_streams:
+            raise UserError(
+                "Only infer takes a streaming DataFrame. Give this one its batches, with "
+                "foreachBatch, or the table that the stream writes."
+            )
         self.settings = settings
         self.given = (
             SourceSettings(input=(os.fspath(documents),)) if is_path(documents) else documents
@@ -87,7 +97,7 @@ class Job:
         return documents
 
     def input_file(self, path: PathLike) -> Location:
-        location = self.engines.locate(os.fspath(path))
+        location = self.engines.locate_shipped(os.fspath(path))
         self._paths_read.append(location.uri)
         return location
 

@@ -136,7 +136,7 @@ def _topic_change(
         f"'{_top(now[topic])}'. {why}"
     )
     setting = flag("max_topic_change")
-    return Check("topic change", status, lost[topic], limit, setting, printable(message.strip()))
+    return Check("topic change", status, max(lost), limit, setting, printable(message.strip()))
 
 
 def _share_gain(new: Model, old: Model, now: list[Profile], rules: GateSettings) -> Check:

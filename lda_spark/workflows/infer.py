@@ -8,13 +8,14 @@ from lda_spark.engines.choice import is_spark_frame
 from lda_spark.model.model import Model
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.metrics import clear_metrics, save_metrics
+from lda_spark.runs.streams import is_stream, keeping_event_time, require_scoring_alone
 from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.scoring.empty_days import typed_like_training
 from lda_spark.scoring.staging import Survey, stage, survey
 from lda_spark.settings.groups import INFER, INFER_RESULT, request_of
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.output import DocTopicsSettings
-from lda_spark.settings.source import SourceSettings
+from lda_spark.settings.source import ColumnSettings, SourceSettings
 from lda_spark.store.digests import digest
 
 KIND = "doc_topics"
@@ -27,13 +28,18 @@ def infer(model: ModelOrPath, documents: Any, **settings: Any) -> Any:
     """The documents' doc_topics table, which is also written if `output` is given.
 
     It is of the documents' own kind: a Spark, pandas, polars or Arrow table, or a list of dicts. A
-    path gives an Arrow table, or with `output` that path. The settings are the flags of
-    `lda-spark infer`, such as `top_topics=3`.
+    path gives an Arrow table, or with `output` that path. A stream gives a stream. The settings
+    are the flags of `lda-spark infer`, such as `top_topics=3`.
     """
-    with Job(settings, documents) as job:
+    if is_stream(documents):
+        require_scoring_alone(settings)
+    with Job(settings, documents, takes_streams=True) as job:
         clear_metrics(job)
         job.use_columns_of(loaded := job.model(model))
-        selected = job.documents()
+        columns = ColumnSettings.pick(job.settings)
+        selected = job.documents(
+            keeping_event_time(documents, columns) if is_stream(documents) else columns
+        )
         request = request_of(INFER_RESULT, job.settings) | {
             "model": loaded.model_id,
             # The model's id leaves out what else shapes the table.

@@ -24,6 +24,12 @@ def test_every_parameter_of_mllib_is_taken_and_each_setter_sets_its_own():
             assert getattr(stage, f"get{title}")() == value
 
 
+def test_mllibs_defaults_show_and_an_unknown_optimizer_is_refused():
+    assert LDA().getOptimizeDocConcentration() is True
+    with pytest.raises(UserError, match="'online' or 'em'"):
+        translate(LDA(optimizer="nonsense"))
+
+
 def test_the_defaults_are_those_of_train():
     wanted = translate(LDA(seed=None, docConcentration=None))
     assert (wanted.model, wanted.sampler) == (ModelSettings(topics=10), SamplerSettings())

@@ -223,6 +223,8 @@ def test_an_empty_day_has_the_types_that_the_model_was_trained_with(engine, requ
         settings = {"keep_columns": "year", "output": tmp_path / name, "engine": engine}
         run(tmp_path / "model", tmp_path / "day", **settings)
         schema = pq.read_table(tmp_path / name / table).schema
+        modes = {path.stat().st_mode for path in (tmp_path / name / table).glob("*.parquet")}
+        assert modes == {next((tmp_path / "model/topics").iterdir()).stat().st_mode}
         assert schema.types == pq.read_table(tmp_path / "model/doc_topics").schema.types
 
 

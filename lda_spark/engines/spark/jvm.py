@@ -32,7 +32,8 @@ def start_jvm(conf: SparkConf) -> None:
     relay.start()
     try:
         try:
-            gateway = launch_gateway(conf, {"stderr": writing})
+            # Its scratch files hold the corpus's words. Hadoop sets the modes of results itself.
+            gateway = launch_gateway(conf, {"stderr": writing, "umask": 0o077})
         finally:
             os.close(writing)
     except PySparkRuntimeError:

@@ -13,6 +13,7 @@ from lda_spark.engines.spark.batches import FrameBatches
 from lda_spark.engines.spark.frames import arrow_field, conforming, spark_schema, write_frame
 from lda_spark.engines.spark.shipping import Shipper
 from lda_spark.engines.spark.sources import explain_read_errors
+from lda_spark.errors import UserError
 from lda_spark.formats.provenance import Provenance
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import ColumnPath, Engine, Rows
@@ -66,6 +67,11 @@ class FrameRows(Rows):
 
     def _column(self, path: ColumnPath) -> Column:
         if not path:
+            if self._frame.isStreaming:
+                raise UserError(
+                    "A streaming DataFrame needs a column `id`, or one named by id_column, since "
+                    "its rows can't be numbered."
+                )
             return F.monotonically_increasing_id()
         column = F.col(f"_{self.schema.get_field_index(path[0])}")
         return reduce(lambda struct, field: struct.getField(field), path[1:], column)
