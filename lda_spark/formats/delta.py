@@ -43,8 +43,8 @@ def read_snapshot(part: TablePart, options: Mapping[str, str]) -> Snapshot:
     """The table's current files, or those of the version that the options name."""
     root, version = part.root, wanted_version(options)
     try:
-        with _with_local_log(root, version) as folder:
-            table = DeltaTable(folder.as_uri(), version if isinstance(version, int) else None)
+        with _with_local_log(root, version) as local:
+            table = DeltaTable(local.as_uri(), version if isinstance(version, int) else None)
             if isinstance(version, datetime):
                 table.load_as_version(version)
             _refuse_features(table, root)

@@ -8,6 +8,7 @@ from itertools import starmap
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql.types import BinaryType
 
 from lda_spark.engines.spark.failures import SPARK_ERRORS
 from lda_spark.engines.spark.frames import spark_schema
@@ -124,7 +125,7 @@ def _unread(field: pa.Field) -> Column:
     try:
         kind = spark_schema(pa.schema([field]))[0].dataType
     except TypeError:
-        kind = "binary"
+        kind = BinaryType()
     return F.raise_error(F.lit(f"No flag names {field.name!r}")).cast(kind).alias(field.name)
 
 
