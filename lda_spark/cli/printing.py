@@ -17,7 +17,8 @@ _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 def print_model(model: Model, values: Values) -> None:
     print(summarise(model.manifest), file=sys.stderr)
-    print(list_topics(model.tables["topics"], model.names, ListingSettings.pick(values).words))
+    words, languages = ListingSettings.pick(values).words, model.vocabulary.recipe.languages
+    print(list_topics(model.tables["topics"], model.names, words, languages))
 
 
 def print_lines(lines: Iterable[Mapping[str, object]]) -> None:

@@ -28,13 +28,14 @@ def run(values: Values) -> None:
         raise UserError("A tree has no intervals. Give either --tree or --intervals.")
     with Job(values) as job:
         folder = job.model_folder(values["model"])
+        languages = folder.manifest["text_recipe"]["languages"]
         if wants_tree:
             is_saved = TREE in folder.table_names()
             tree = folder.table(TREE) if is_saved else tree_of(read_model(folder))
-            print(list_tree(tree, read_names(folder), words))
+            print(list_tree(tree, read_names(folder), words, languages))
             return
         topics = folder.table("topics")
         if level:
             alpha, beta = folder.manifest["alpha"], folder.manifest["beta"]
             topics = with_word_intervals(topics, folder.table("vocabulary"), alpha, beta, level)
-        print(list_topics(topics, read_names(folder), words))
+        print(list_topics(topics, read_names(folder), words, languages))

@@ -18,6 +18,7 @@ from lda_spark.model.vocabulary import FILTERED_SCHEMA, WORDS_SCHEMA, Vocabulary
 from lda_spark.protocols.batches import Batches
 from lda_spark.settings.text import TextSettings
 from lda_spark.text.recipe import TextRecipe
+from lda_spark.training.schedule import SHORT_DOCUMENT
 
 MAX_FILTERED_WORDS = 200_000
 CANDIDATE = ""
@@ -57,10 +58,15 @@ def word_counts(batches: Batches[Tokenised], selection: Selection) -> Batches[pa
 
 
 def suited_vocabulary(
-    counts: Batches[pa.Table], settings: TextSettings, documents: int, recipe: TextRecipe
+    counts: Batches[pa.Table],
+    settings: TextSettings,
+    documents: int,
+    recipe: TextRecipe,
+    least: int | None = None,
 ) -> Vocabulary:
     """By the user's filters, and by the default ones where they only trim."""
     filters = replace(Filters.of(settings, documents), kept=recipe.keep_words)
+    filters = replace(filters, least=least or filters.least)
     if recipe.ready_made_tokens and settings.max_df is None:
         filters = replace(filters, most=documents)
     ranked = _choose(counts, filters)
@@ -78,8 +84,13 @@ def suited_vocabulary(
     is_dwelt_on = tokens[TOO_COMMON] > 2 * (pc.sum(common["documents"]).as_py() or 0)
     if settings.max_df is None and (is_many or (is_much and is_dwelt_on)):
         suited = replace(suited, most=documents)
-    if settings.min_df is None and tokens[RARE] > tokens[CANDIDATE] + tokens[_BEYOND]:
+    others = tokens[CANDIDATE] + tokens[_BEYOND]
+    if settings.min_df is None and tokens[RARE] > others:
         suited = replace(suited, least=1)
+    # A short text has few words to spare, and its rare ones say the most.
+    is_short = others + tokens[RARE] <= SHORT_DOCUMENT * documents
+    if settings.min_df is None and filters.least > 2 and is_short and 9 * tokens[RARE] > others:
+        return suited_vocabulary(counts, settings, documents, recipe, least=2)
     ranked = ranked if suited == filters else _choose(counts, suited)
     vocabulary = vocabulary_of(ranked, suited, recipe).without_rare_words()
     return vocabulary.remembering(settings.rare_word_memory)

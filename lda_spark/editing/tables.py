@@ -9,9 +9,11 @@ from lda_spark.arrays.bags import Bags
 from lda_spark.editing.regrouping import Regrouping
 from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.diagnostics import describe_topics
+from lda_spark.model.flags import BACKGROUND, NARROW, flagged
 from lda_spark.model.intervals import with_word_intervals
 from lda_spark.model.model import Model
 from lda_spark.model.tree import TREE, joins_of, pruned, tree_of, tree_table
+from lda_spark.model.weighing import WORD_SUBJECTS, regrouped_subjects
 from lda_spark.updating.changes import CHANGES_SCHEMA, ORIGINS_SCHEMA, change_tables, profiles
 
 _OF_WORD_PAIRS = ("npmi", "umass")
@@ -22,7 +24,11 @@ def described_without_documents(model: Model, regrouping: Regrouping) -> Model:
     old, largest = regrouping.old, [group[0] for group in regrouping.sources]
     is_merged = np.array(regrouping.statuses) == "merged"
     nothing_counted = TopWords.of(model.topics).count(Bags.join([]))
-    topics = describe_topics(model.topics, model.vocabulary.table["word"], nothing_counted)
+    flags = {
+        flag: np.array(list(regrouping.inherited(dict.fromkeys(flagged(old.tables, flag)))), int)
+        for flag in (BACKGROUND, NARROW)
+    }
+    topics = describe_topics(model.topics, model.vocabulary.table["word"], nothing_counted, flags)
     earlier = old.tables["topics"].take(largest)
     for name in _OF_WORD_PAIRS:
         scores = earlier[name].take(pa.array(np.arange(len(largest)), mask=is_merged))
@@ -30,9 +36,13 @@ def described_without_documents(model: Model, regrouping: Regrouping) -> Model:
     for name in ("typical_documents", "typical_weights"):
         topics = topics.append_column(name, earlier[name])
     if level := old.manifest.settings.get("intervals"):
-        topics = with_word_intervals(topics, len(model.vocabulary) * model.topics.beta, level)
+        alpha, beta = model.topics.alpha.tolist(), model.topics.beta
+        topics = with_word_intervals(topics, model.vocabulary.table, alpha, beta, level)
     tree = tree_table(pruned(joins_of(tree_of(old)), largest), topics)
-    return replace(model, tables={**model.tables, "topics": topics, TREE: tree})
+    tables = {**model.tables, "topics": topics, TREE: tree}
+    if WORD_SUBJECTS in tables:
+        tables[WORD_SUBJECTS] = regrouped_subjects(tables[WORD_SUBJECTS], regrouping.sources)
+    return replace(model, tables=tables)
 
 
 def with_changes(model: Model, regrouping: Regrouping) -> Model:

@@ -7,10 +7,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array
+from lda_spark.model.perplexity import LogScore, completion_steps
+from lda_spark.model.topics import Topics
+from lda_spark.sampling.inference import infer_weights
 from lda_spark.settings.training import ModelSettings
 
 _NEGLIGIBLE = 0.005
 """A part of the perplexity that isn't worth more topics, however certain it is."""
+
+_LONG_DOCUMENTS = 500
 
 _MEASURES = ("perplexity", "coherence", "fitted_alpha", "fitted_beta")
 _SETTING = {"topics": pa.int32(), "alpha": pa.string(), "beta": pa.string()}
@@ -59,6 +66,48 @@ class Trial:
 
     def __str__(self) -> str:
         return "K = {topics}, alpha = {alpha}, beta = {beta}".format(**self.labels())
+
+
+@dataclass(frozen=True)
+class LongDocuments:
+    """The scores of a fold's longest held-out documents, which alone can sway its perplexity."""
+
+    rows: Array
+    """int64 [documents, 4]: scored tokens, key, steps, and whether a narrow topic leads it."""
+
+    @staticmethod
+    def of(bags: Bags, topics: Topics, narrow: Array) -> tuple[LogScore, LongDocuments]:
+        """With the score of all the documents."""
+        steps, tokens = completion_steps(bags, topics)
+        rows = np.column_stack([tokens, bags.keys.view(np.int64), steps, np.zeros_like(steps)])
+        longest = _longest(rows)
+        if len(narrow):
+            leaders = infer_weights(bags.take(longest), topics.phi).argmax(axis=1)
+            rows[longest, 3] = np.isin(leaders, narrow)
+        score = LogScore(int(steps.sum()), int(tokens.sum()), int(np.count_nonzero(tokens)))
+        return score, LongDocuments(rows[longest])
+
+    def __add__(self, other: LongDocuments) -> LongDocuments:
+        rows = np.vstack([self.rows, other.rows])
+        return LongDocuments(rows[_longest(rows)])
+
+
+def _longest(rows: Array) -> Array:
+    return np.lexsort((rows[:, 1], -rows[:, 0]))[:_LONG_DOCUMENTS]
+
+
+def fair_perplexities(scores: Sequence[tuple[LogScore, LongDocuments]]) -> list[float | None]:
+    """Of several settings on one fold, less the documents that any of them has a narrow topic for.
+
+    A few encoded attachments would otherwise favour whichever K can spare them a topic.
+    """
+    is_odd = np.any([long.rows[:, 3] for _, long in scores], axis=0)
+    perplexities = []
+    for score, long in scores:
+        tokens, _, steps, _ = long.rows[is_odd].sum(axis=0).tolist()
+        rest = LogScore(score.steps - steps, score.tokens - tokens)
+        perplexities.append(rest.perplexity or score.perplexity)
+    return perplexities
 
 
 def recommend(trials: Sequence[Trial]) -> tuple[Trial, str]:

@@ -1,6 +1,7 @@
 """Coherence: how often a topic's top words occur in the same documents."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,9 +53,10 @@ class Cooccurrence:
             scores = np.log((self.pairs / self.documents + _EPSILON) / given)
         return self._means(np.where(given == 0, math.log(_EPSILON), scores))
 
-    def summary(self) -> dict[str, float | None]:
-        """The means over the topics."""
-        scores = {"coherence": self.npmi, "umass": self.umass}
+    def summary(self, left_out: Array | Sequence[int] = ()) -> dict[str, float | None]:
+        """The means over the topics, less some: a few odd documents make a very coherent one."""
+        counted = np.setdiff1d(np.arange(len(self.sizes)), left_out)
+        scores = {"coherence": self.npmi[counted], "umass": self.umass[counted]}
         return {
             name: None if np.isnan(values).all() else float(np.nanmean(values))
             for name, values in scores.items()

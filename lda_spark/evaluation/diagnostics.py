@@ -1,21 +1,29 @@
 """The `topics` table: what each topic is, and how good. Nothing here is words x topics."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyarrow as pa
 
 from lda_spark.arrays.layout import Array, offsets_of, owners_of
 from lda_spark.evaluation.coherence import COHERENCE_WORDS, Cooccurrence
+from lda_spark.model.flags import EMPTY, NEAR_DUPLICATE
 from lda_spark.model.similarity import SIMILARITY_WORDS, similarity_rows
 from lda_spark.model.topics import Topics
 
 TOP_WORDS = 20
-EMPTY, NEAR_DUPLICATE = "empty", "near-duplicate"
 
 _DUPLICATE_SIMILARITY = 0.8
 _EMPTY_PART_OF_EVEN_SHARE = 0.05
 
 
-def describe_topics(topics: Topics, spellings: pa.ChunkedArray, counted: Cooccurrence) -> pa.Table:
+def describe_topics(
+    topics: Topics,
+    spellings: pa.ChunkedArray,
+    counted: Cooccurrence,
+    spread_flags: Mapping[str, Array] = frozendict(),
+) -> pa.Table:
+    """`spread_flags` has the topics that documents show to be background or narrow."""
     offsets, words, probabilities = _top_words(topics, TOP_WORDS)
     is_empty = (topics.shares < _EMPTY_PART_OF_EVEN_SHARE / len(topics)) | (topics.totals < 1)
     nearest, similarity = nearest_topics(topics, ~is_empty)
@@ -23,6 +31,9 @@ def describe_topics(topics: Topics, spellings: pa.ChunkedArray, counted: Cooccur
         [EMPTY] if empty else [NEAR_DUPLICATE] if alike >= _DUPLICATE_SIMILARITY else []
         for empty, alike in zip(is_empty, similarity, strict=True)
     ]
+    for flag, chosen in spread_flags.items():
+        for topic in chosen[~is_empty[chosen]]:
+            flags[topic].append(flag)
     scores = {
         "npmi": counted.npmi,
         "umass": counted.umass,

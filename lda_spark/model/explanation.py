@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 
 from lda_spark.arrays.layout import Array
 from lda_spark.model.rare_words import RARE
-from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.inference import infer_weights
+from lda_spark.model.weighing import Weigher
 from lda_spark.text.batch import Dropped
 from lda_spark.text.filtering import drop_stop_phrases
 from lda_spark.text.recipe import TextRecipe
@@ -45,12 +44,12 @@ class ExplainedWord(TypedDict):
     reason: str | None
 
 
-def explain(content: pa.Array, topics: Topics, vocabulary: Vocabulary) -> list[ExplainedWord]:
+def explain(content: pa.Array, weigher: Weigher, vocabulary: Vocabulary) -> list[ExplainedWord]:
     """Of one text or list of tokens."""
     bags = vocabulary.bags(content)
-    weights, ids = infer_weights(bags, topics.phi)[0], np.unique(bags.words)
+    weights, ids = weigher.weights(bags)[0], np.unique(bags.words)
     parts = np.split(ids, range(_WORDS_AT_ONCE, len(ids), _WORDS_AT_ONCE))
-    rows = (row for part in parts for row in topics.phi_rows(part) * weights)
+    rows = (row for part in parts for row in weigher.topics.phi_rows(part) * weights)
     known = {vocabulary.words[word]: _likeliest(row) for word, row in zip(ids, rows, strict=True)}
     words = _judged(content, vocabulary.recipe)
     filtered = _filter_reasons(vocabulary, [word for word, _ in words])

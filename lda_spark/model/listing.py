@@ -1,11 +1,12 @@
 """A run's summary and its topics, as lines for a terminal. Importing this is quick."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from lda_spark.model.manifest import Manifest
+from lda_spark.text.forms import first_forms
 
 _SCORES = (
     ("coherence", "coherence (NPMI) {:.3f}"),
@@ -26,15 +27,19 @@ def summarise(manifest: Manifest) -> str:
     return "\n".join(map(printable, lines + [f"Warning: {text}" for text in manifest.warnings]))
 
 
-def list_topics(topics: pa.Table, names: Mapping[int, str], words: int = 10) -> str:
+def list_topics(
+    topics: pa.Table, names: Mapping[int, str], words: int = 10, languages: Sequence[str] = ()
+) -> str:
+    """In the `languages`, the forms of one word take one place."""
     lines = ["topic  share  top words"]
     has_intervals = "top_word_lower" in topics.column_names
     for row in topics.to_pylist():
         name = f"[{names[row['topic']]}] " if row["topic"] in names else ""
         flags = f"  ({', '.join(row['flags'])})" if row.get("flags") else ""
-        text = printable(f"{name}{' '.join(row['top_words'][:words])}{flags}")
+        places = first_forms(row["top_words"], languages, words)
+        text = printable(f"{name}{' '.join(row['top_words'][place] for place in places)}{flags}")
         lines.append(f"{row['topic']:>5} {row['share']:>6.1%}  {text}")
-        lines += _list_intervals(row)[:words] if has_intervals else []
+        lines += map(_list_intervals(row).__getitem__, places) if has_intervals else []
     return "\n".join(lines)
 
 

@@ -18,7 +18,7 @@ from lda_spark.model.listing import list_topics, summarise
 from lda_spark.model.manifest import Manifest
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
-from lda_spark.sampling.inference import infer_weights
+from lda_spark.model.weighing import Weigher
 
 Document = str | Sequence[str] | None
 
@@ -47,6 +47,10 @@ class Model:
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
 
+    @cached_property
+    def weigher(self) -> Weigher:
+        return Weigher.of(self.topics, self.vocabulary, self.tables)
+
     @property
     def facts(self) -> dict[str, Any]:
         """The manifest's entries as JSON holds them: settings, documents, scores, warnings."""
@@ -69,7 +73,7 @@ class Model:
             for first in range(0, len(listed), _DOCUMENTS_PER_BATCH):
                 rows = slice(first, first + _DOCUMENTS_PER_BATCH)
                 bags = self.vocabulary.bags(self._content(listed[rows]))
-                weights[rows] = infer_weights(bags, self.topics.phi)
+                weights[rows] = self.weigher.weights(bags)
                 weights[rows][bags.lengths == 0] = np.nan
         return weights
 
@@ -82,7 +86,7 @@ class Model:
         if not isinstance(text, str | list | tuple | np.ndarray):
             raise UserError(f"explain takes a text or a list of tokens, not {type(text).__name__}.")
         with user_errors():
-            return explain(self._content([text]), self.topics, self.vocabulary)
+            return explain(self._content([text]), self.weigher, self.vocabulary)
 
     def top_words(self, topic: int, count: int = 10) -> list[tuple[str, float]]:
         """The topic's most probable words, with their probabilities."""
@@ -127,7 +131,8 @@ class Model:
         if self.manifest.documents:
             lines.append(summarise(self.manifest))
         if "topics" in self.tables:
-            lines.append(list_topics(self.tables["topics"].slice(0, _TOPICS_SHOWN), self.names))
+            shown, recipe = self.tables["topics"].slice(0, _TOPICS_SHOWN), self.vocabulary.recipe
+            lines.append(list_topics(shown, self.names, languages=recipe.languages))
         if count > _TOPICS_SHOWN:
             lines.append(f"{count - _TOPICS_SHOWN:,} more are in table('topics').")
         return "\n".join(lines)

@@ -1,15 +1,18 @@
 """The tree of topics, as lines for a terminal."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from lda_spark.model.listing import printable
+from lda_spark.text.forms import first_forms
 
 
-def list_tree(tree: pa.Table, names: Mapping[int, str], words: int = 10) -> str:
+def list_tree(
+    tree: pa.Table, names: Mapping[int, str], words: int = 10, languages: Sequence[str] = ()
+) -> str:
     """The larger branch comes first. A branch shows the least `--cut` that opens it."""
     children: dict[int | None, list[dict[str, Any]]] = defaultdict(list)
     for row in tree.drop_columns("topics").to_pylist():
@@ -17,7 +20,8 @@ def list_tree(tree: pa.Table, names: Mapping[int, str], words: int = 10) -> str:
     lines, pending = ["topic  share  top words"], [(children[None][0], "", "")]
     while pending:
         row, lead, below = pending.pop()
-        node, text = row["node"], " ".join(row["top_words"][:words])
+        node, top = row["node"], row["top_words"]
+        text = " ".join(top[place] for place in first_forms(top, languages, words))
         if node in children:
             larger, smaller = sorted(children[node], key=lambda child: -child["share"])
             pending += [(smaller, f"{below}└ ", f"{below}  "), (larger, f"{below}├ ", f"{below}│ ")]

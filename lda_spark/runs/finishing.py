@@ -1,6 +1,6 @@
 """From fitted topics to a finished model: its doc_topics, its scores and its description."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -9,28 +9,34 @@ import pyarrow as pa
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.hashing import keyed
+from lda_spark.arrays.layout import Array
 from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.prepare import Reading
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.evaluation.coherence import TopWords
-from lda_spark.evaluation.diagnostics import EMPTY, NEAR_DUPLICATE, describe_topics
+from lda_spark.evaluation.diagnostics import describe_topics
 from lda_spark.evaluation.learned import Learned
 from lda_spark.evaluation.measuring import Prediction, Sums, sum_over
+from lda_spark.evaluation.spread import SpreadMeter
 from lda_spark.evaluation.topic_documents import documents_by_topic, tree_sample
+from lda_spark.model.flags import BACKGROUND, EMPTY, NARROW, NEAR_DUPLICATE, flagged
 from lda_spark.model.intervals import with_word_intervals
+from lda_spark.model.manifest import Manifest
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import completion
-from lda_spark.model.topics import Topics
 from lda_spark.model.tree import TREE, grow_tree, joins_of, tree_table
 from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.model.weighing import WORD_SUBJECTS
 from lda_spark.scoring.doc_topics import score_documents
 from lda_spark.scoring.empty_days import COLUMNS_TABLE
+from lda_spark.scoring.short_texts import word_subjects
 from lda_spark.scoring.staging import stage, survey
 from lda_spark.scoring.typical import with_typical_documents
 from lda_spark.settings.output import DocTopicsSettings
 from lda_spark.store.model_folder import DOC_TOPICS
 from lda_spark.store.output import Output
+from lda_spark.training.plan import CorpusSize
 from lda_spark.training.scores import is_still_improving
 from lda_spark.updating.late_rows import recent_documents
 
@@ -45,12 +51,23 @@ def finish(
     doc_topics: DocTopicsSettings | None,
     output: Output | None,
     parent: Model | None = None,
+    keeps_topics: bool = True,
 ) -> Model:
     """The model with its `topics` table, tree, scores and warnings.
 
     doc_topics is staged if it has settings and an output. `parent` is the model whose counts this
-    one carries on.
+    one carries on, and unless it `keeps_topics` they have been regrouped.
     """
+    same_topics = parent if keeps_topics else None
+    sums = _measure(model, reading)
+    flags = sums["spread"].flags(model.topics, same_topics and same_topics.tables)
+    topics = describe_topics(model.topics, model.vocabulary.table["word"], sums["words"], flags)
+    # Scoring needs the flags and the subjects.
+    tables = {**model.tables, "topics": topics}
+    if WORD_SUBJECTS in parent.tables if parent else _is_of_short_texts(model.manifest):
+        tables[WORD_SUBJECTS] = word_subjects(model, reading, same_topics)
+    model = replace(model, tables=tables)
+
     read = reading.documents["read"]
     if output and doc_topics:
         rows = score_documents(documents, model, doc_topics, reading.batches)
@@ -60,9 +77,6 @@ def finish(
         stride = -(-read // max(_TYPICAL_SAMPLE, _TYPICAL_SAMPLE_PER_TOPIC * len(model.topics)))
         sample = reading.batches.map(partial(_every, stride))
         scored = survey(score_documents(documents, model, DocTopicsSettings(top_topics=1), sample))
-    sums = _measure(model, reading)
-
-    topics = describe_topics(model.topics, model.vocabulary.table["word"], sums["words"])
     topics = with_typical_documents(topics, scored.typical)
     if level := model.manifest.settings.get("intervals"):
         alpha, beta = model.topics.alpha.tolist(), model.topics.beta
@@ -70,14 +84,22 @@ def finish(
     history = model.tables["history"]
     [last] = history.slice(len(history) - 1).to_pylist()
     scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}
-    scores |= sums["words"].summary() | (sums["held_out"].summary() if "held_out" in sums else {})
+    scores |= sums["words"].summary(flagged(tables, BACKGROUND, NARROW))
+    scores |= sums["held_out"].summary() if "held_out" in sums else {}
     warnings = list(_warnings(topics, history, model.manifest.tokens or 1))
-    manifest = replace(model.manifest, scores=scores).with_warnings(warnings)
+    manifest = replace(model.manifest, scores=scores).with_notes(*_notes(tables))
+    manifest = manifest.with_warnings(warnings)
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
-    tree = _tree(model, parent, topics, Bags.join(sums["tree"]))
+    tree = _tree(model, same_topics, topics, Bags.join(sums["tree"]))
     tables = {**model.tables, "topics": topics, TREE: tree}
     tables |= {COLUMNS_TABLE: documents.carried.empty_table(), **recent_documents(reading, parent)}
     return learned.recorded_in(replace(model, tables=tables, manifest=manifest))
+
+
+def _is_of_short_texts(manifest: Manifest) -> bool:
+    """Whoever gives an alpha gets the weights of that very model."""
+    size = CorpusSize(manifest.documents["used"], manifest.tokens or 0, 0)
+    return manifest.settings.get("alpha") is None and size.has_short_texts
 
 
 def _tree(model: Model, parent: Model | None, topics: pa.Table, sample: Bags) -> pa.Table:
@@ -95,9 +117,9 @@ def _every(stride: int, batch: Tokenised) -> Tokenised:
 def _measure(model: Model, reading: Reading) -> Sums:
     selection, top_words = reading.selection, TopWords.of(model.topics)
     vocabulary = model.vocabulary if selection.holdout else model.vocabulary.without_filtered()
-    topics = model.topics if selection.holdout else None
+    meter = SpreadMeter.of(model.topics, reading.documents["used"])
     tokens = model.manifest.tokens or 1
-    measure = partial(_measure_batch, selection, vocabulary, top_words, topics, tokens)
+    measure = partial(_measure_batch, selection, vocabulary, top_words, meter, tokens)
     return sum_over(reading.distinct, measure)
 
 
@@ -105,7 +127,7 @@ def _measure_batch(
     selection: Selection,
     vocabulary: Vocabulary,
     top_words: TopWords,
-    topics: Topics | None,
+    meter: SpreadMeter,
     tokens: int,
     batch: Tokenised,
 ) -> Sums:
@@ -113,11 +135,28 @@ def _measure_batch(
     training = known.take(selection.training(batch.bags))
     sums: Sums = {"words": top_words.count(training), "learned": Learned.of(training, selection)}
     sums["tree"] = [tree_sample(training, tokens, len(top_words.rows_of_topics))]
-    if topics is not None:
+    sums["spread"] = meter.measure(training)
+    if selection.holdout:
         held_out = selection.held_out(batch.bags)
-        score = completion(known.take(held_out), topics)
+        score = completion(known.take(held_out), meter.topics)
         sums["held_out"] = Prediction.of(score, batch, held_out, vocabulary)
     return sums
+
+
+def _notes(tables: Mapping[str, pa.Table]) -> Iterator[str]:
+    if WORD_SUBJECTS in tables:
+        yield "The texts are short, so in their weights a word of many topics counts for less."
+    if len(background := flagged(tables, BACKGROUND)):
+        yield (
+            f"Background topics, which most documents have: {_named(background)}. They are "
+            "top_topic only where a document has nothing else."
+        )
+    if len(narrow := flagged(tables, NARROW)):
+        yield f"Narrow topics, which come from very few documents: {_named(narrow)}."
+
+
+def _named(topics: Array) -> str:
+    return ", ".join(map(str, topics[:_TOPICS_NAMED])) + ", ..." * (len(topics) > _TOPICS_NAMED)
 
 
 def _warnings(topics: pa.Table, history: pa.Table, tokens: int) -> Iterator[str]:
@@ -126,11 +165,9 @@ def _warnings(topics: pa.Table, history: pa.Table, tokens: int) -> Iterator[str]
             f"The fit was still improving when the run ended at iteration {len(history):,}. "
             "Raise --iterations."
         )
-    flags = topics["flags"].to_pylist()
     for flag in (EMPTY, NEAR_DUPLICATE):
-        if flagged := [str(topic) for topic, own in enumerate(flags) if flag in own]:
-            named = ", ".join(flagged[:_TOPICS_NAMED]) + ", ..." * (len(flagged) > _TOPICS_NAMED)
+        if len(own := flagged({"topics": topics}, flag)):
             yield (
-                f"{flag.capitalize()} topics: {len(flagged):,} of {len(flags):,} ({named}). "
+                f"{flag.capitalize()} topics: {len(own):,} of {len(topics):,} ({_named(own)}). "
                 "Fewer topics may suit these documents: compare with `lda-spark select`."
             )

@@ -16,7 +16,6 @@ from lda_spark.editing.tables import with_changes
 from lda_spark.errors import UserError
 from lda_spark.evaluation.learned import Learned
 from lda_spark.model.model import Model
-from lda_spark.model.tree import TREE
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job
 from lda_spark.runs.model_run import ModelRun, open_run
@@ -43,10 +42,9 @@ def settle(job: Job, parent: Parent, regrouping: Regrouping, request: dict[str, 
             if done := run.already_done(reading):
                 return done
             model = _settled(run, reading, regrouping)
-            # These topics are others than the parent's, so its tree doesn't fit them.
-            tables = {name: table for name, table in old.tables.items() if name != TREE}
-            earlier = replace(old, tables=tables)
-            model = finish(model, reading, run.documents, run.doc_topics, run.output, earlier)
+            model = finish(
+                model, reading, run.documents, run.doc_topics, run.output, old, keeps_topics=False
+            )
         return run.save(with_changes(model, regrouping))
 
 

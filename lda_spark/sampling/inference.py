@@ -75,9 +75,16 @@ class _Work(NamedTuple):
     dense_repeats: Array
 
 
-def infer_weights(bags: Bags, phi: Phi, steps: int = _MAX_STEPS) -> Array:
-    """float32 [documents, topics]. A document without words gets the prior's mean."""
+def infer_weights(
+    bags: Bags, phi: Phi, steps: int = _MAX_STEPS, votes: Array | None = None
+) -> Array:
+    """float32 [documents, topics]. A document without words gets the prior's mean.
+
+    With `votes`, a token of word w counts as `votes[w]` tokens.
+    """
     pairs, repeats = np.unique(owners_of(bags.offsets) << 32 | bags.words, return_counts=True)
+    if votes is not None:
+        repeats = repeats * votes[pairs.astype(np.uint32)]
     offsets = np.searchsorted(pairs, np.arange(len(bags) + 1) << 32)
     width = len(phi.alpha)
     weights = aligned_zeros(len(bags) * width, np.float32)

@@ -7,19 +7,18 @@ import pyarrow.compute as pc
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array, offsets_of
 from lda_spark.model.intervals import beta_interval, weight_concentrations
-from lda_spark.model.topics import Topics
-from lda_spark.sampling.inference import infer_weights
+from lda_spark.model.weighing import Weigher
 from lda_spark.settings.output import DocTopicsSettings
 
 
 def doc_topics_columns(
-    bags: Bags, topics: Topics, settings: DocTopicsSettings
+    bags: Bags, weigher: Weigher, settings: DocTopicsSettings
 ) -> dict[str, pa.Array]:
     """A row per document. One without a known word has null topics and weights."""
-    weights, empty = infer_weights(bags, topics.phi), bags.lengths == 0
+    topics, weights, empty = weigher.topics, weigher.weights(bags), bags.lengths == 0
     columns = {
         "tokens": pa.array(bags.lengths, pa.int32()),
-        "top_topic": pa.array(weights.argmax(axis=1), pa.int32(), mask=empty),
+        "top_topic": pa.array(weigher.top_topics(weights, bags.lengths), pa.int32(), mask=empty),
     }
     weights = weights[~empty]
     top = _largest(weights, settings.top_topics) if settings.top_topics else None
@@ -45,15 +44,17 @@ def value_names(settings: DocTopicsSettings) -> tuple[str, ...]:
 
 
 def leading_topics(ids: pa.Array, columns: dict[str, pa.Array]) -> pa.Table:
-    """Each scored document's top `topic` and its `weight`, with its `tokens` and `id`."""
-    table = pa.table({"topic": columns["top_topic"], "tokens": columns["tokens"], "id": ids})
-    table = table.filter(columns["top_topic"].is_valid())
+    """Each scored document's heaviest `topic` and its `weight`, with its `tokens` and `id`."""
+    rows = pa.table({"tokens": columns["tokens"], "id": ids}).filter(
+        columns["top_topic"].is_valid()
+    )
     if "weights" in columns:
-        weights = columns["weights"].drop_null()
-        places = weights.offsets.to_numpy()[:-1] + table["topic"].to_numpy()
-        return table.append_column("weight", weights.values.take(places))
-    leaders = pc.list_element(columns["top_topics"].drop_null(), 0)
-    return table.append_column("weight", leaders.field("weight"))
+        weights = columns["weights"].drop_null().flatten().to_numpy()
+        weights = weights.reshape(len(rows), -1 if len(rows) else 1)
+        topic, weight = weights.argmax(axis=1).astype(np.int32), weights.max(axis=1)
+    else:
+        topic, weight, *_ = pc.list_element(columns["top_topics"].drop_null(), 0).flatten()
+    return pa.table({"topic": topic, "tokens": rows["tokens"], "id": rows["id"], "weight": weight})
 
 
 def _largest(weights: Array, count: int) -> Array:

@@ -12,8 +12,8 @@ from lda_spark.corpus.tokenised import Tokenised
 from lda_spark.errors import UserError
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import documents_at_once
-from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.model.weighing import Weigher
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import Rows
 from lda_spark.scoring.columns import doc_topics_columns, value_names
@@ -27,7 +27,7 @@ class Scorer:
     """All that a task needs to make rows of doc_topics."""
 
     vocabulary: Vocabulary
-    topics: Topics
+    weigher: Weigher
     settings: DocTopicsSettings
     model_id: str
     names: Mapping[int, str]
@@ -40,7 +40,7 @@ class Scorer:
         computed = _computed_fields(settings)
         schema = pa.schema([ids, ("model_id", pa.string()), *computed, *named, *kept])
         vocabulary = model.vocabulary.without_filtered()
-        return Scorer(vocabulary, model.topics, settings, model.model_id, model.names, schema)
+        return Scorer(vocabulary, model.weigher, settings, model.model_id, model.names, schema)
 
     def score_contents(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for rows in batches:
@@ -51,15 +51,15 @@ class Scorer:
             yield from self.score(batch.carried, batch.known_to(self.vocabulary))
 
     def score(self, carried: pa.RecordBatch, bags: Bags) -> Iterator[pa.RecordBatch]:
-        most = documents_at_once(self.topics)
+        most = documents_at_once(topics := self.weigher.topics)
         for start in range(0, len(bags), most):
             rows = carried.slice(start, most)
             part = bags if len(bags) <= most else bags.take(np.arange(start, start + len(rows)))
             columns = dict(zip(rows.schema.names, rows.columns, strict=True))
-            columns |= doc_topics_columns(part, self.topics, self.settings)
+            columns |= doc_topics_columns(part, self.weigher, self.settings)
             columns["model_id"] = pa.repeat(self.model_id, len(rows))
             if self.names:
-                names = pa.array(map(self.names.get, range(len(self.topics))), pa.string())
+                names = pa.array(map(self.names.get, range(len(topics))), pa.string())
                 columns["top_topic_name"] = names.take(columns["top_topic"])
             yield pa.record_batch([columns[name] for name in self.schema.names], schema=self.schema)
 

@@ -32,6 +32,11 @@ class CorpusSize:
     tokens: int
     words: int
 
+    @property
+    def has_short_texts(self) -> bool:
+        """And enough of them to show which words tell a subject."""
+        return self.documents > FEW_DOCUMENTS and self.tokens <= SHORT_DOCUMENT * self.documents
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:

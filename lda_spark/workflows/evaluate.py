@@ -17,6 +17,7 @@ from lda_spark.evaluation.comparison import Comparison
 from lda_spark.evaluation.learned import Learned
 from lda_spark.evaluation.measuring import Prediction, Sums, sum_over
 from lda_spark.evaluation.shared_words import SharedWords
+from lda_spark.model.flags import BACKGROUND, NARROW, flagged
 from lda_spark.model.model import Model
 from lda_spark.model.perplexity import LogScore, completion
 from lda_spark.model.topics import Topics
@@ -81,7 +82,7 @@ def _evaluate(
     metrics = {
         "model_id": new.model_id,
         **sums["prediction"].summary(),
-        **sums["words"].summary(),
+        **sums["words"].summary(flagged(new.tables, BACKGROUND, NARROW)),
         "documents": read,
         "learned_document_share": seen / told if told else None,
     }
@@ -170,7 +171,8 @@ def _gate(
     for warning in warnings:
         log.warning("Warning: %s", warning)
     return metrics | {
-        "baseline": baseline | sums["baseline_words"].summary(),
+        "baseline": baseline
+        | sums["baseline_words"].summary(flagged(old.tables, BACKGROUND, NARROW)),
         "change": comparison.change,
         "margin": rules.margin,
         "checks": list(map(asdict, checks)),

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array
 from lda_spark.corpus.prepare import (
     Corpus,
     build_vocabulary,
@@ -13,11 +16,20 @@ from lda_spark.corpus.prepare import (
     read_documents,
     recipe_for,
 )
-from lda_spark.evaluation.choice import Trial, folds_table, recommend, scores_table
+from lda_spark.evaluation.choice import (
+    LongDocuments,
+    Trial,
+    fair_perplexities,
+    folds_table,
+    recommend,
+    scores_table,
+)
 from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.folds import Fold, split_corpus
 from lda_spark.evaluation.measuring import Sums, sum_over
-from lda_spark.model.perplexity import completion
+from lda_spark.evaluation.spread import SpreadMeter
+from lda_spark.model.flags import NARROW
+from lda_spark.model.perplexity import LogScore
 from lda_spark.model.topics import Topics
 from lda_spark.report.curve import curve_page
 from lda_spark.runs.fitting import fit_corpus, lay_out
@@ -91,34 +103,52 @@ def cross_validate(
     candidates = [each.replace(alpha=chosen_alpha(each, corpus.size)) for each in candidates]
     # If the largest model can't fit in memory, that is said before any other is trained.
     lay_out(parts[0][1], make_plan(candidates[-1], sampler, parts[0][1].size), run)
-    trials, unsettled = [], 0
+    trials, held_out, unsettled = [], [], 0
     for number, candidate in enumerate(candidates, 1):
-        measures = []
+        measures, scores = [], []
         for fold, rest in parts:
             fitted = fit_corpus(rest, make_plan(candidate, sampler, rest.size), run)
             unsettled += is_still_improving(fitted.history, rest.size.tokens)
-            measures.append(_measure(corpus, fold, fitted.topics))
+            measured, score = _measure(corpus, fold, rest, fitted.topics)
+            measures.append(measured)
+            scores.append(score)
         trial = Trial(candidate, measures)
         log.info(f"{number} of {len(candidates)}: {trial}: perplexity {trial.perplexity:,.1f}.")
         trials.append(trial)
+        held_out.append(scores)
     if unsettled:
         fits = folds * len(candidates)
         log.warning("%d of %d fits were still improving. Raise --iterations.", unsettled, fits)
-    return trials
+    by_fold = [fair_perplexities(scores) for scores in zip(*held_out, strict=True)]
+    return [
+        Trial(
+            trial.setting, [{**m, "perplexity": p} for m, p in zip(trial.folds, own, strict=True)]
+        )
+        for trial, own in zip(trials, zip(*by_fold, strict=True), strict=True)
+    ]
 
 
-def _measure(corpus: Corpus, fold: Fold, topics: Topics) -> dict[str, float | None]:
-    sums = sum_over(corpus.training, partial(_measure_bags, fold, topics, TopWords.of(topics)))
-    return {
+def _measure(
+    corpus: Corpus, fold: Fold, rest: Corpus, topics: Topics
+) -> tuple[dict[str, float | None], tuple[LogScore, LongDocuments]]:
+    spread = rest.training.map(SpreadMeter.of(topics, rest.size.documents).measure)
+    flags = sum_over(spread, lambda each: {"spread": each})["spread"].flags(topics)
+    measure = partial(_measure_bags, fold, topics, TopWords.of(topics), flags[NARROW])
+    sums = sum_over(corpus.training, measure)
+    measures = {
         "perplexity": sums["held_out"].perplexity,
-        "coherence": sums["words"].summary()["coherence"],
+        "coherence": sums["words"].summary(np.concatenate(list(flags.values())))["coherence"],
         "fitted_alpha": float(topics.alpha.mean()),
         "fitted_beta": float(topics.beta),
     }
+    return measures, (sums["held_out"], sums["long"])
 
 
-def _measure_bags(fold: Fold, topics: Topics, top_words: TopWords, bags: Bags) -> Sums:
-    return {"held_out": completion(fold.held_out(bags), topics), "words": top_words.count(bags)}
+def _measure_bags(
+    fold: Fold, topics: Topics, top_words: TopWords, narrow: Array, bags: Bags
+) -> Sums:
+    score, long = LongDocuments.of(fold.held_out(bags), topics, narrow)
+    return {"held_out": score, "long": long, "words": top_words.count(bags)}
 
 
 def _with_curve(finished: Finished) -> dict[str, Any]:

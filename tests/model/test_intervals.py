@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import beta
 
 from lda_spark.model.intervals import beta_interval, with_word_intervals
+from lda_spark.model.weighing import Weigher
 from lda_spark.scoring.columns import doc_topics_columns, leading_topics
 from lda_spark.settings.output import DocTopicsSettings
 from tests.corpora import bags_of
@@ -15,7 +16,7 @@ BAGS = bags_of([[0] * 2 + [2] * 8, [], [1]])
 
 
 def table(topics=TOPICS, **settings):
-    return pa.table(doc_topics_columns(BAGS, topics, DocTopicsSettings(**settings)))
+    return pa.table(doc_topics_columns(BAGS, Weigher(topics), DocTopicsSettings(**settings)))
 
 
 def test_bounds_of_weights_are_the_quantiles_of_dirichlet_draws():
@@ -31,9 +32,9 @@ def test_words_that_topics_share_tell_less():
     topics = topics_of(np.array([[4e6, 1e6], [1e6, 4e6], [15e6, 15e6]]), alpha=0.5)
     counts = np.array([30, 20, 150])
     bags = bags_of([np.repeat(np.arange(3), counts).tolist()])
-    row = pa.table(doc_topics_columns(bags, topics, DocTopicsSettings(intervals=0.9))).to_pylist()[
-        0
-    ]
+    row = pa.table(
+        doc_topics_columns(bags, Weigher(topics), DocTopicsSettings(intervals=0.9))
+    ).to_pylist()[0]
     grid = np.linspace(0, 1, 10_001)[1:-1]
     mixes = np.array([grid, 1 - grid])
     logs = counts @ np.log(topics.phi_rows(np.arange(3)) @ mixes) - 0.5 * np.log(mixes).sum(axis=0)
@@ -49,7 +50,7 @@ def test_a_documents_bounds_do_not_depend_on_its_batch():
     topics = topics_of(random.poisson(0.7, (50, 6)) * 9.0)
     documents = random.integers(50, size=(8, 40)).tolist()
     together, alone = (
-        doc_topics_columns(bags_of(some), topics, DocTopicsSettings(intervals=0.9))
+        doc_topics_columns(bags_of(some), Weigher(topics), DocTopicsSettings(intervals=0.9))
         for some in (documents, [documents[-1][::-1]])
     )
     assert together["weights_lower"][-1] == alone["weights_lower"][0]
@@ -85,7 +86,7 @@ def test_a_tiny_prior_gives_finite_bounds():
 
 @pytest.mark.parametrize("top_topics", [None, 2])
 def test_leading_topics_skip_empty_documents(top_topics):
-    columns = doc_topics_columns(BAGS, TOPICS, DocTopicsSettings(top_topics=top_topics))
+    columns = doc_topics_columns(BAGS, Weigher(TOPICS), DocTopicsSettings(top_topics=top_topics))
     leaders = leading_topics(pa.array(["a", "b", "c"]), columns).to_pydict()
     weights = pytest.approx([8.5 / 11.5, 1.5 / 2.5], abs=1e-4)
     assert leaders == {"topic": [2, 1], "tokens": [10, 1], "id": ["a", "c"], "weight": weights}
