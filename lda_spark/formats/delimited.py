@@ -142,8 +142,9 @@ def find_header(head: Sequence[str], dialect: Dialect) -> Header | None:
     names = next((row.names for row in rows if _width(row) > 1), ())
     raise NoHeader(
         f"has no header with the column {listed(dialect.wanted)}. Its first row is "
-        f"{listed(names or [head[0].strip()])}. Name the right column with --text-column. With no "
-        "header, add --read-option header=false and call the columns _c0, _c1 and so on"
+        f"{listed(names or [head[0].strip()])}. Name the right column with --text-column, or "
+        "with --tokens-column if it holds lists of tokens. "
+        "With no header, add --read-option header=false and call the columns _c0, _c1 and so on"
     )
 
 

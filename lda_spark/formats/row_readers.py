@@ -101,9 +101,7 @@ def _table_reader(request: Request, open: Opener, dialect: delimited.Dialect) ->
                 header = delimited.find_header(head, dialect)
             except delimited.NoHeader as error:
                 flag = "--tokens-column" if request.columns.tokens_column else "--text-column"
-                raise NoSuchColumnError(
-                    f"{file} {error}.".replace("--text-column", flag), flag
-                ) from None
+                raise NoSuchColumnError(f"{file} {error}.", flag) from None
             if header:
                 names = delimited.column_names(header, dialect)
                 break

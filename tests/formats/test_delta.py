@@ -64,6 +64,23 @@ def test_every_path_gives_the_model_of_the_current_rows(table, tmp_path, paths):
     assert ours.manifest.documents["read"] == len(current(PATHS[paths]))
 
 
+def test_nights_on_a_table_are_those_on_plain_folders(table, tmp_path):
+    for day in DAYS:
+        (folder := tmp_path / f"plain/day={day}").mkdir(parents=True)
+        pq.write_table(pa.Table.from_pylist(current([day])).drop("day"), folder / "a.parquet")
+
+    def nights(documents, work):
+        history, day = f"{documents}/day={{2023-12-31,{DAYS[0]}}}", f"{documents}/day={DAYS[1]}"
+        first = lda_spark.train(history, topics=2, iterations=5, output=work / "first")
+        second = lda_spark.update(work / "first", day, output=work / "second")
+        assert second.model_id != first.model_id
+        lda_spark.publish(work / "second", work / "current.json")
+        scores = lda_spark.infer(work / "current.json", day).sort_by("id")
+        return scores, lda_spark.evaluate(first, day)["perplexity"]
+
+    assert nights(table, tmp_path / "a") == nights(tmp_path / "plain", tmp_path / "b")
+
+
 def test_a_partition_and_an_earlier_version(read, table):
     assert read(table / f"day={DAYS[1]}", keep_columns="day") == as_tuples(current(DAYS[1:]))
     assert "Version 3 of the Delta table" in read.notes
