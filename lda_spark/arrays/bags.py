@@ -49,16 +49,20 @@ class Bags:
 
     def take(self, documents: Array) -> Bags:
         """The documents with these numbers, or those that a mask picks."""
+        if documents.dtype == bool and documents.all():
+            return self
         chosen = np.flatnonzero(documents) if documents.dtype == bool else documents
         offsets, tokens = take_runs(self.offsets, chosen)
-        return Bags(self.keys[chosen], offsets, self.words[tokens])
+        return Bags(self.keys[chosen], offsets, self.words.take(tokens))
 
     def keep_tokens(self, mask: Array) -> Bags:
+        if mask.all():
+            return self
         return Bags(self.keys, offsets_of(run_sums(mask, self.offsets)), self.words[mask])
 
     def translated(self, word_ids: Array) -> Bags:
         """With word w as `word_ids[w]`, less the words that become negative."""
-        words = word_ids[self.words]
+        words = word_ids.take(self.words)
         return Bags(self.keys, self.offsets, words).keep_tokens(words >= 0)
 
     def sorted(self) -> Bags:

@@ -60,7 +60,9 @@ def take_runs(offsets: Array, runs: Array) -> tuple[Array, Array]:
     """The offsets of the chosen runs set side by side, and the index of each of their items."""
     lengths = offsets[runs + 1] - offsets[runs]
     taken = offsets_of(lengths)
-    return taken, np.arange(taken[-1]) + np.repeat(offsets[runs] - taken[:-1], lengths)
+    items = np.repeat(offsets[runs] - taken[:-1], lengths)
+    items += np.arange(taken[-1])
+    return taken, items
 
 
 def narrowed(values: Array) -> Array:

@@ -1,5 +1,7 @@
 """The command line: parse, run, and turn failures into exit statuses."""
 
+import atexit
+import gc
 import io
 import logging
 import signal
@@ -36,6 +38,10 @@ COMMANDS = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # The process is ours, and collecting among the libraries' objects would only delay it.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale that lacks a word mustn't fail a run.
         sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("lda_spark")

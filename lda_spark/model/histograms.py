@@ -6,6 +6,7 @@ import numpy as np
 
 from lda_spark.arrays.layout import Array
 from lda_spark.sampling.blocks import Block
+from lda_spark.sampling.documents import doc_topic_cells
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,8 @@ class DocumentCounts:
 
     @staticmethod
     def of(block: Block, assignments: Array) -> DocumentCounts:
-        wide = np.uint32 if block.documents.dtype == np.uint16 else np.uint64
-        documents: Array = block.documents.astype(wide)
-        cells, counts = np.unique(documents << 16 | assignments, return_counts=True)
-        topics = (cells & 0xFFFF).astype(np.int64)
-        return DocumentCounts(Histogram.of(counts << 16 | topics), Histogram.of(block.lengths))
+        cells = doc_topic_cells(block, assignments)
+        return DocumentCounts(Histogram.of(cells), Histogram.of(block.lengths))
 
     def __add__(self, other: DocumentCounts) -> DocumentCounts:
         return DocumentCounts(self.cells + other.cells, self.lengths + other.lengths)

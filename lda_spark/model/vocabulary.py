@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array
@@ -74,6 +75,9 @@ class Vocabulary:
 
     def ids_of(self, words: pa.Array) -> Array:
         """int32, with -1 for a word that isn't here."""
+        if len(words) > len(self) // 20:  # Arrow indexes the vocabulary anew, but without the GIL.
+            found = pc.index_in(words, self.table["word"].cast(words.type))
+            return np.array(found.fill_null(-1), np.int32)
         find = self.ids.get
         return np.array([find(word, -1) for word in words.to_pylist()], np.int32)
 

@@ -7,7 +7,9 @@ from lda_spark.arrays.layout import LANES, Array, aligned_zeros
 from lda_spark.sampling.compiler import ONE, kernel, step
 from lda_spark.sampling.conditional import UNIT, next_draw
 from lda_spark.sampling.inference import Phi
-from lda_spark.sampling.lanes import first_above, load, running_sums, splat, store
+from lda_spark.sampling.lanes import first_above, load, prefetch, running_sums, splat, store
+
+_AHEAD = 6
 
 
 def draw_topics(bags: Bags, weights: Array, phi: Phi, states: Array) -> Array:
@@ -36,6 +38,7 @@ def _draw(
     for document in range(len(offsets) - 1):
         for token in range(offsets[document], offsets[document + 1]):
             word = words[token]
+            _prefetch_row(phi, words[min(token + _AHEAD, len(words) - 1)])
             if token == offsets[document] or word != words[token - 1]:
                 row, start = phi.dense, phi.dense_starts[word]
                 if start < 0:
@@ -57,6 +60,14 @@ def _draw(
                 topic += LANES * (running[k] <= rest)
                 k += LANES
             drawn[token] = min(topic, phi.topics - 1)
+
+
+@step
+def _prefetch_row(phi: Phi, word: int) -> None:
+    start, k = phi.dense_starts[word], 0
+    while start >= 0 and k < len(phi.alpha):
+        prefetch(phi.dense, start + k)
+        k += LANES
 
 
 @step
