@@ -35,7 +35,6 @@ class Snapshot:
     root: Location
     version: int
     schema: pa.Schema
-    partition_columns: list[str]
     files: list[InputFile]
 
 
@@ -67,7 +66,7 @@ def read_snapshot(part: TablePart, options: Mapping[str, str]) -> Snapshot:
         if all(is_chosen(key, partitions[key], glob) for key, glob in wanted.items()):
             folder = unquote(path).rpartition("/")[0] or root.name
             files.append(InputFile(root / unquote(path), size, folder, partitions, in_table=True))
-    return Snapshot(root, table.version(), schema, keys, files)
+    return Snapshot(root, table.version(), schema, files)
 
 
 def version_note(root: Location | str, version: int) -> str:

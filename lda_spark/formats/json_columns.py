@@ -54,13 +54,6 @@ class Shape:
         fitting = (kind for kinds, kind in _TYPES if self.kinds and self.kinds <= kinds)
         return next(fitting, pa.string())
 
-    @property
-    def is_uniform(self) -> bool:
-        """Whether no value has to be converted to fit the type."""
-        inner = [*self.fields.values(), *filter(None, [self.item])]
-        is_one = len(self.kinds) <= 1 or self.kinds in ({_SMALL, _LONG}, {_WHOLE, _FRACTION})
-        return is_one and all(shape.is_uniform for shape in inner)
-
 
 def by_key(records: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
     values = defaultdict(list)

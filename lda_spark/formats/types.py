@@ -21,17 +21,12 @@ _LISTS = pa.ListType | pa.LargeListType | pa.FixedSizeListType | pa.ListViewType
 
 
 def as_spark_types(schema: pa.Schema) -> pa.Schema:
-    """Nullable, and without metadata. `conformed` casts a batch to it."""
+    """Nullable, and without metadata."""
     return pa.schema([(field.name, _spark_type(field.type)) for field in schema])
 
 
-def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """Like `batch.cast`, but nanoseconds are cut to microseconds where that would refuse."""
-    pairs = zip(batch.columns, schema.types, strict=True)
-    return pa.RecordBatch.from_arrays([cast(*pair) for pair in pairs], schema=schema)
-
-
 def cast(column: pa.Array, kind: pa.DataType) -> pa.Array:
+    """Nanoseconds are cut to microseconds, where Arrow's own cast would refuse."""
     if column.type == kind:
         return column
     return column.cast(kind, safe="[ns" not in str(column.type))
