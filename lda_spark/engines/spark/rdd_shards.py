@@ -7,9 +7,11 @@ import operator
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 from pyspark import RDD, Broadcast
+from pyspark.serializers import CPickleSerializer
 
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array
@@ -37,7 +39,9 @@ class RddShards(SparkShards):
         super().__init__(engine, bags, word_cells, count)
         self._context = engine.spark.sparkContext
         build = partial(tasks.build_blocks, len(word_cells))
-        self._kept_blocks = Tagged.of(self._placed(self._bags), build).kept()
+        placed = self._placed(self._bags)
+        placed = placed if engine.resources.is_local else _dealt_to_executors(placed)
+        self._kept_blocks = Tagged.of(placed, build).kept()
         self._blocks: RDD[Block] = self._kept_blocks.items()
         self._state: Tagged | None = None
         self._broadcasts: list[Broadcast[Any]] = []
@@ -113,6 +117,28 @@ class RddShards(SparkShards):
             if outdated:
                 outdated.release()
         return self._deltas(slices)
+
+
+def _dealt_to_executors(rdd: RDD[Bags]) -> RDD[Bags]:
+    """With its partitions asking for the executors in turn.
+
+    After a shuffle they would ask for the host that read the input, and stay there for good.
+    """
+    context: Any = rdd.context
+    jvm, spark = context._jvm, context._jsc.sc()
+    alive = jvm.scala.jdk.javaapi.CollectionConverters.asJava(
+        spark.statusStore().executorList(True)
+    )
+    hosts = {each.id(): each.hostPort().rpartition(":")[0] for each in alive}
+    executors = [f"executor_{host}_{id}" for id, host in hosts.items() if id != "driver"]
+    if not executors:
+        return rdd
+    nothing, as_seq = pickle.dumps(None), jvm.PythonUtils.toSeq
+    turns = islice(cycle(executors), rdd.getNumPartitions())
+    wishes = as_seq([jvm.scala.Tuple2(nothing, as_seq([executor])) for executor in turns])
+    anchors = spark.makeRDD(wishes, jvm.scala.reflect.ClassTag.Any()).toJavaRDD()
+    pairs = RDD(anchors, context, CPickleSerializer()).zip(_whole(rdd))
+    return pairs.flatMap(operator.itemgetter(1))
 
 
 def _whole(rdd: RDD[Any]) -> RDD[list[Any]]:
