@@ -141,7 +141,7 @@ def neighbours(corpora: Path, work: Path) -> None:
 
     rows = EmbeddedEngine().from_arrow(table.set_column(0, "id", pa.array(range(len(table)))))
     weights, lengths = matrix(table), table["tokens"].to_pylist()
-    owns = (Match(query, lengths[query], bytes(weights[query])) for query in queries)
+    owns = (Match(query, lengths[query], 0, bytes(weights[query])) for query in queries)
     show("lda-spark", [[m.id for m in nearest(rows, own.weight_row, 10, own)] for own in owns])
 
     vectors = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(tokens)
@@ -168,7 +168,11 @@ def million_scores(model: Path, folder: Path) -> None:
         lists = pa.FixedSizeListArray.from_arrays(weights.ravel(), weights.shape[1])
         ids = np.arange(first, first + len(rows))
         return pa.record_batch(
-            {"id": ids, "tokens": rows["tokens"].combine_chunks()}
+            {
+                "id": ids,
+                "tokens": rows["tokens"].combine_chunks(),
+                "top_topic": weights.argmax(axis=1).astype(np.int32),
+            }
             | {"weights": lists.cast(pa.list_(pa.float32())), "source": ids // 20}
             | {"day": np.datetime64("2020-01-01") + (ids // 20 * 7919 % 1500).astype("m8[D]")}
         )

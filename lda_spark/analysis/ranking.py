@@ -28,6 +28,7 @@ class Match:
 
     id: object
     tokens: int
+    top_topic: int
     weights: bytes
     score: float = 0
     copies: int = 1
@@ -43,7 +44,7 @@ class Match:
 
 def nearest(doc_topics: Rows, target: Array, count: int, but: Match | None = None) -> list[Match]:
     """The best first. `but` and its copies are left out."""
-    rows = only(doc_topics, "id", "tokens", weights_column(doc_topics.schema))
+    rows = only(doc_topics, "id", "tokens", "top_topic", weights_column(doc_topics.schema))
     roots = np.sqrt(target / target.sum(), dtype=np.float64)
     wanted = count + (but is not None)
     best = rows.map(partial(_nearest_in, roots, wanted)).reduce(partial(_best, wanted), [])
@@ -51,7 +52,7 @@ def nearest(doc_topics: Rows, target: Array, count: int, but: Match | None = Non
 
 
 def find_document(doc_topics: Rows, id_: str, topics: int) -> Match:
-    rows = only(doc_topics, "id", "tokens", weights_column(doc_topics.schema))
+    rows = only(doc_topics, "id", "tokens", "top_topic", weights_column(doc_topics.schema))
     found = rows.map(partial(_with_id, id_, topics)).reduce(partial(_best, 2), [])
     if not found:
         raise UserError(
@@ -101,8 +102,8 @@ def _with_id(id_: str, topics: int, rows: pa.RecordBatch) -> list[Match]:
 
 
 def _matches(rows: pa.RecordBatch, weights: Array, scores: Array) -> list[Match]:
-    columns = rows["id"].to_pylist(), rows["tokens"].to_pylist(), map(bytes, weights)
-    return list(map(Match, *columns, scores.tolist(), strict=True))
+    columns = (rows[name].to_pylist() for name in ("id", "tokens", "top_topic"))
+    return list(map(Match, *columns, map(bytes, weights), scores.tolist(), strict=True))
 
 
 def _best(count: int, first: list[Match], second: list[Match]) -> list[Match]:

@@ -9,6 +9,8 @@ import pyarrow as pa
 
 from lda_spark.corpus.documents import CONTENT, Documents
 from lda_spark.model.model import Model
+from lda_spark.model.vocabulary import Vocabulary
+from lda_spark.model.weighing import Weigher
 from lda_spark.scoring.doc_topics import require_same_form
 from lda_spark.settings.analysis import id_as_text
 
@@ -35,20 +37,25 @@ def find_texts(documents: Documents, model: Model, wanted: Sequence[ScoredDocume
     Ids may repeat, or belong to another corpus, so a document must also get the recorded weight.
     """
     require_same_form(documents, model.vocabulary.recipe)
-    bare = Model(model.topics, model.vocabulary.without_filtered())
-    return documents.batches().map(partial(_find, bare, wanted)).reduce(_least, {})
+    find = partial(_find, model.vocabulary.without_filtered(), model.weigher, wanted)
+    return documents.batches().map(find).reduce(_least, {})
 
 
-def _find(model: Model, wanted: Sequence[ScoredDocument], rows: pa.RecordBatch) -> Texts:
+def _find(
+    vocabulary: Vocabulary, weigher: Weigher, wanted: Sequence[ScoredDocument], rows: pa.RecordBatch
+) -> Texts:
     by_id: dict[str | None, list[ScoredDocument]] = {}
     for document in wanted:
         by_id.setdefault(document.id, []).append(document)
     # As text, since the input may have been saved again with other types.
     ids = list(map(id_as_text, rows["id"].to_pylist()))
     places = np.flatnonzero([each in by_id for each in ids])
-    contents = rows[CONTENT].take(places).to_pylist()
+    if not len(places):
+        return {}
+    contents = rows[CONTENT].take(places)
+    scores = weigher.weights(vocabulary.bags(contents))
     found: Texts = {}
-    for place, content, weights in zip(places, contents, model.score(contents), strict=True):
+    for place, content, weights in zip(places, contents.to_pylist(), scores, strict=True):
         for document in by_id[ids[place]]:
             if abs(weights[document.topic] - document.weight) < _WEIGHT_TOLERANCE:
                 start = _start_of(content)

@@ -55,11 +55,17 @@ class Trend:
     """[topics]: of the hypothesis that no step differs."""
 
     slopes: Slopes | None
+    covers: str = "documents"
+    """What to call them."""
+
+    def differs(self) -> Array:
+        """[topics]: whether the steps surely differ."""
+        return q_values(self.p_values) < 1 - CONFIDENCE
 
     def peaks(self) -> list[int | None]:
         """For each topic that does differ, the highest step that is surely above its average."""
         is_above = (self.lower > self.overall[:, None]) & (np.array(self.documents) > 1)
-        holds = (q_values(self.p_values) < 1 - CONFIDENCE) & is_above.any(axis=1)
+        holds = self.differs() & is_above.any(axis=1)
         highest = np.where(is_above, self.shares, 0).argmax(axis=1).tolist()
         return [step if held else None for step, held in zip(highest, holds, strict=True)]
 

@@ -7,11 +7,14 @@ from typing import TypedDict
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from scipy.sparse import csr_array
 
-from lda_spark.arrays.layout import Array
+from lda_spark.arrays.bags import Bags
+from lda_spark.arrays.layout import Array, owners_of
 from lda_spark.model.rare_words import RARE
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.model.weighing import Weigher
+from lda_spark.sampling.inference import token_probabilities
 from lda_spark.text.batch import Dropped
 from lda_spark.text.filtering import drop_stop_phrases
 from lda_spark.text.recipe import TextRecipe
@@ -59,6 +62,18 @@ def explain(content: pa.Array, weigher: Weigher, vocabulary: Vocabulary) -> list
         else {"word": word, "topics": [], "reason": reason or filtered.get(word, UNKNOWN)}
         for word, reason in words
     ]
+
+
+def words_of_topic(bags: Bags, chosen: Array, weigher: Weigher) -> Bags:
+    """Of each document, the tokens that are more likely than not to be of its chosen topic."""
+    if not len(bags.words):
+        return bags
+    topics, weights, owners = weigher.topics, weigher.weights(bags), owners_of(bags.offsets)
+    offsets, cell_topics, values = topics.word_topic
+    counts = csr_array((values, cell_topics, offsets), (len(offsets) - 1, len(topics)))
+    wanted = chosen[owners]
+    own = weights[owners, wanted] * topics.probabilities(counts[bags.words, wanted], wanted)
+    return bags.keep_tokens(2 * own > token_probabilities(bags, weights, topics.phi))
 
 
 def _likeliest(masses: Array) -> list[WordTopic]:

@@ -56,6 +56,10 @@ class Manifest:
 
     generation: int = 0
 
+    @property
+    def is_update(self) -> bool:
+        return "half_life" in self.settings
+
     def with_notes(self, *notes: str) -> Self:
         return replace(self, notes=(*self.notes, *notes))
 

@@ -7,7 +7,7 @@ from lda_spark.errors import UserError
 from lda_spark.model.model import Model
 from lda_spark.report.exports import dense_phi
 from lda_spark.report.page import offline_page
-from lda_spark.report.topic_map import place_topics, similarity_of
+from lda_spark.report.topic_map import neighbours_of, place_topics
 
 # pyLDAvis numbers topics from 0 when asked, but its script still takes 0 for "none", and shows a
 # word's share of each topic on the circle before it.
@@ -36,7 +36,7 @@ def ldavis_page(model: Model) -> bytes:
             "run: pip install --no-deps 'pyldavis==3.4.*'"
         ) from None
 
-    centres, _ = place_topics(similarity_of(model), model.topics.shares)
+    centres, _ = place_topics(neighbours_of(model), model.topics.shares)
     prepared = pyLDAvis.prepare(
         dense_phi(model, _COPIES_OF_PHI),
         # It uses the documents only to sum the topics' sizes, so one stands for them all.

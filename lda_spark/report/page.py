@@ -8,7 +8,20 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-_SCRIPTS = ("elements", "charts", "map", "trends", "overview", "topic", "search", "changes", "main")
+_SCRIPTS = (
+    "state",
+    "elements",
+    "charts",
+    "map",
+    "trends",
+    "overview",
+    "topic",
+    "tree",
+    "query",
+    "search",
+    "changes",
+    "main",
+)
 
 
 def report_page(contents: Mapping[str, Any]) -> bytes:

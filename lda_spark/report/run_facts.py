@@ -8,14 +8,6 @@ import numpy as np
 from lda_spark.model.model import Model
 from lda_spark.settings.base import flag
 
-MEANINGS = {
-    "share": "The part of all tokens that the topic holds.",
-    "coherence": "NPMI: how often the top words occur together, from -1 to 1. Higher is better.",
-    "exclusivity": "How far the top words belong to this topic alone, from 0 to 1.",
-    "distance": "How unlike the whole corpus the topic is, in nats. A vague topic is near 0.",
-    "perplexity": "How well the model predicts documents that it never saw. Lower is better.",
-}
-
 _MOST_POINTS = 1_000
 _LONGEST_LIST = 10
 # By the column of `history`: a title, a hint and d3's format for the axis.
@@ -27,23 +19,23 @@ _CURVES = {
 }
 
 
-def tile(label: str, value: float | None, form: str, meaning: str = "") -> list[dict[str, str]]:
-    """A figure to show, or none if it is missing."""
-    shown = {"label": label, "meaning": MEANINGS.get(meaning, "")}
-    return [] if value is None else [shown | {"value": format(value, form)}]
+def tile(label: str, value: float | None, form: str, term: str = "") -> list[dict[str, str]]:
+    """A figure to show, or none if it is missing. `term` is the one of `TERMS` that explains it."""
+    return [] if value is None else [{"label": label, "term": term, "value": format(value, form)}]
 
 
 def headline(model: Model) -> list[dict[str, str]]:
     manifest = model.manifest
     scores = manifest.scores
-    is_update = "half_life" in manifest.settings
-    documents = "New documents" if is_update else "Documents"
+    documents, tokens = (
+        ("New documents", "Tokens remembered") if manifest.is_update else ("Documents", "Tokens")
+    )
     return [
-        *tile("Topics", len(model.topics), ","),
+        *tile("Topics", len(model.topics), ",", "topic"),
         *tile(documents, manifest.documents.get("read"), ","),
-        *tile("Tokens", model.topics.totals.sum(), ",.0f"),
-        *tile("Vocabulary", len(model.vocabulary), ","),
-        *tile("Iterations", len(model.tables.get("history", ())) or None, ","),
+        *tile(tokens, model.topics.totals.sum(), ",.0f", "token"),
+        *tile("Vocabulary", len(model.vocabulary), ",", "vocabulary"),
+        *tile("Iterations", len(model.tables.get("history", ())) or None, ",", "iteration"),
         *tile("Mean coherence", scores.get("coherence"), ".3f", "coherence"),
         *tile("Held-out perplexity", scores.get("perplexity"), ",.0f", "perplexity"),
         *tile("Sampling, seconds", manifest.seconds.get("sampling"), ",.1f"),
@@ -88,6 +80,13 @@ def curves(model: Model) -> list[dict[str, Any]]:
             points = {"x": history["iteration"].take(rows).to_pylist(), "y": values[rows].tolist()}
             found.append({"title": title, "meaning": meaning, "format": form, **points})
     return found
+
+
+def has_stages(model: Model) -> bool:
+    history = model.tables.get("history")
+    return bool(
+        history and "sampled" in history.column_names and min(history["sampled"].to_numpy()) < 1
+    )
 
 
 def last_with_spare_topics(model: Model) -> int | None:

@@ -1,11 +1,13 @@
 """The part of the word-topic counts that the page needs, for its slider and its search."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lda_spark.arrays.layout import Array, offsets_of, positions_in
 from lda_spark.model.model import Model
+from lda_spark.text.forms import leading_forms
 
 SHOWN_WORDS = 20
 SEARCHED_WORDS = 50_000
@@ -15,9 +17,10 @@ _LEAST_SHARE_OF_WORD = 0.03
 
 
 def select_words(model: Model) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The page's list of words, and for each topic its `words`, `counts` and `rankings`.
+    """The page's list of words, and for each topic its `words`, `counts`, `rankings` and `forms`.
 
     `words` are places in the list. A ranking is places in `words`, for one step of the slider.
+    `forms` has the groups of such places that are forms of one word.
     """
     topics = model.topics
     starts, words, counts = topics.ranked
@@ -40,7 +43,20 @@ def select_words(model: Model) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         }
         for span, ranking in zip(spans, rankings, strict=True)
     ]
+    for own in by_topic:
+        own["forms"] = _forms(own, spellings, model.vocabulary.recipe.languages)
     return {"spellings": spellings, "totals": _shortened(totals[listed])}, by_topic
+
+
+def _forms(
+    topic: dict[str, Any], spellings: list[str], languages: Sequence[str]
+) -> list[list[int]]:
+    ranked = sorted(set().union(*topic["rankings"]))
+    words = [spellings[topic["words"][place]] for place in ranked]
+    groups: dict[int, list[int]] = {}
+    for place, first in zip(ranked, leading_forms(words, languages), strict=True):
+        groups.setdefault(first, []).append(place)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _rankings(log_counts: Array, commonness: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lda_spark.analysis.steps import MOST_GROUPS
 from lda_spark.analysis.trends import Trend, sum_by
@@ -33,7 +34,10 @@ def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[s
     if saved and (
         is_named or job.given is None or all(_found(n, saved) for n in [*names, *clusters])
     ):
-        return _sum_each(saved, names, len(model.topics), cluster, bool(by))
+        trends = _sum_each(saved, names, len(model.topics), cluster, bool(by))
+        if model.manifest.is_update and not is_named:
+            return [replace(trend, covers="documents of this update alone") for trend in trends]
+        return trends
     if job.given is not None:
         if not by:
             present = job.rows(ColumnSettings.pick(job.settings)).schema.names

@@ -1,8 +1,9 @@
 """Which words are forms of one word, such as law and laws. It affects only what is shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 
 lazy import simplemma
 lazy from simplemma.strategies import DefaultStrategy
@@ -19,16 +20,20 @@ _PLURALS = {
 
 def first_forms(words: Sequence[str], languages: Sequence[str], count: int) -> list[int]:
     """The places of the first so many words that are no form of an earlier one."""
-    places: list[int] = []
-    seen: set[str] = set()
+    firsts = (
+        place for place, first in enumerate(leading_forms(words, languages)) if first == place
+    )
+    return list(islice(firsts, count))
+
+
+def leading_forms(words: Sequence[str], languages: Sequence[str]) -> Iterator[int]:
+    """For each word, the place of the first that it is a form of, which may be itself."""
+    seen: dict[str, int] = {}
     for place, word in enumerate(words):
-        if len(places) == count:
-            break
         lemmas = _lemmas(word, tuple(languages))
-        if seen.isdisjoint(lemmas):
-            places.append(place)
-        seen |= lemmas
-    return places
+        first = min(seen.get(lemma, place) for lemma in lemmas)
+        seen |= dict.fromkeys(lemmas, first)
+        yield first
 
 
 @lru_cache(100_000)

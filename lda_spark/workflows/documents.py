@@ -17,7 +17,7 @@ from lda_spark.runs.scores import NO_SCORES, fresh_scores, saved_scores
 from lda_spark.settings.analysis import DocumentsSettings, id_as_text
 from lda_spark.settings.groups import DOCUMENTS
 from lda_spark.settings.keywords import takes
-lazy from lda_spark.analysis.excerpts import excerpt_of
+lazy from lda_spark.analysis.excerpts import excerpts_of
 lazy from lda_spark.analysis.texts import ScoredDocument, find_texts
 lazy from lda_spark.model.model import Model
 lazy from lda_spark.workflows.explain import explain
@@ -81,12 +81,11 @@ def _query_counts(model: Model, query: str) -> Array:
 
 
 def _line(match: Match, topic: int | None) -> dict[str, Any]:
-    weights = match.weight_row
     return {
         "id": match.id,
         "score": round(match.score, 6),
-        **({} if topic is None else {"weight": round(float(weights[topic]), 6)}),
-        "top_topic": int(weights.argmax()),
+        **({} if topic is None else {"weight": round(float(match.weight_row[topic]), 6)}),
+        "top_topic": match.top_topic,
         "tokens": match.tokens,
         "copies": match.copies,
     }
@@ -110,7 +109,5 @@ def _excerpts(job: Job, model: Model, matches: Sequence[Match], target: Array) -
             "input itself, score it with `infer` and pass that as --scores.",
             missing,
         )
-    return [
-        "".join(excerpt_of(model, texts[each], each.topic)) if each in texts else None
-        for each in wanted
-    ]
+    excerpts = excerpts_of(model, texts)
+    return ["".join(excerpts[each]) if each in texts else None for each in wanted]

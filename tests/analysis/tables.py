@@ -15,6 +15,7 @@ def doc_topics(weights, tokens=100, **columns):
     own = {
         "id": np.arange(len(weights)),
         "tokens": np.broadcast_to(tokens, len(weights)).astype(np.int32),
+        "top_topic": weights.argmax(axis=1),
         "weights": lists.cast(pa.list_(pa.float32())),
     }
     return pa.table(own | columns)

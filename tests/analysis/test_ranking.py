@@ -41,5 +41,12 @@ def test_an_id_must_name_one_scored_document():
 def test_top_topics_serve_as_weights():
     entries = pa.list_(pa.struct({"topic": pa.int32(), "weight": pa.float32()}))
     top = [[{"topic": 2, "weight": 0.6}], None, [{"topic": 2, "weight": 0.9}]]
-    table = pa.table({"id": list("abc"), "tokens": [9, 0, 9], "top_topics": pa.array(top, entries)})
+    table = pa.table(
+        {
+            "id": list("abc"),
+            "tokens": [9, 0, 9],
+            "top_topic": [2, None, 2],
+            "top_topics": pa.array(top, entries),
+        }
+    )
     assert [match.id for match in nearest(rows_of(table), np.eye(3)[2], 5)] == ["c", "a"]

@@ -14,10 +14,12 @@ def open_page(tmp_path_factory):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
-        def open_(html):
+        def open_(html, is_phone=False):
             file = tmp_path_factory.mktemp("page") / "page.html"
             file.write_bytes(html)
-            page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
+            viewport = {"width": 390 if is_phone else 1280, "height": 900}
+            touch = {"has_touch": is_phone, "is_mobile": is_phone}
+            page = browser.new_page(viewport=viewport, offline=True, **touch)
             page.faults = faults = []
             page.on("console", lambda said: said.type == "error" and faults.append(said.text))
             page.on("pageerror", lambda error: faults.append(str(error)))

@@ -39,6 +39,9 @@ def model_of(themes, ids=("a", "b"), **parts):
         "topic": range(len(themes)),
         "share": topics.shares,
         "top_words": [[words[i] for i in top] for top in topics.top_word_ids(20)],
+        "top_word_probabilities": [
+            topics.probabilities(top, k) for k, (_, top) in enumerate(topics.tops(20))
+        ],
         "npmi": [k / len(themes) - 0.1 if theme else None for k, theme in enumerate(themes)],
         "flags": [[] if theme else ["empty"] for theme in themes],
         "typical_documents": [list(ids) if theme else [] for theme in themes],

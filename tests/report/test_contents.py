@@ -7,7 +7,7 @@ from lda_spark import UserError
 from lda_spark.analysis.excerpts import excerpt
 from lda_spark.report import words as words_module
 from lda_spark.report.contents import page_contents
-from lda_spark.report.topic_map import MOST_TOPICS, place_topics, similarity_of
+from lda_spark.report.topic_map import MOST_TOPICS, neighbours_of, place_topics
 from lda_spark.report.words import select_words
 from tests.report.samples import LONG_ID, THEMES, model_of, random_themes
 
@@ -44,7 +44,7 @@ def test_the_map_puts_alike_topics_together_and_none_on_another():
         for family, theme in zip(families, random_themes(30, 60, 30), strict=True)
     ]
     model = model_of(themes)
-    centres, radii = place_topics(similarity_of(model), model.topics.shares)
+    centres, radii = place_topics(neighbours_of(model), model.topics.shares)
     distances = np.linalg.norm(centres[:, None] - centres, axis=2)
     assert all(distances[a, b] >= radii[a] + radii[b] for a, b in combinations(range(30), 2))
     assert np.mean(families[distances.argsort()[:, 1]] == families) >= 0.9
@@ -53,7 +53,7 @@ def test_the_map_puts_alike_topics_together_and_none_on_another():
 
 def test_too_many_topics_are_refused():
     with pytest.raises(UserError, match="up to 5,000 topics"):
-        similarity_of(model_of([{"word": 1}] * (MOST_TOPICS + 1)))
+        neighbours_of(model_of([{"word": 1}] * (MOST_TOPICS + 1)))
 
 
 def test_an_excerpt_is_the_richest_stretch_with_whole_words_marked():
@@ -69,6 +69,7 @@ def test_an_excerpt_is_the_richest_stretch_with_whole_words_marked():
     ("text", "words", "pieces"),
     [
         ("中国经济学的GDP增长", ["经济", "经济学", "gdp"], ["中国", "经济学", "的", "GDP", "增长"]),
+        ("Ο ΝΌΜΟΣ, die Straße", ["νομος", "strasse"], ["Ο ", "ΝΌΜΟΣ", ", die ", "Straße", ""]),
         ("nothing here", [], ["nothing here"]),
         ("", ["", "word"], [""]),
     ],

@@ -138,6 +138,13 @@ def test_scores_must_be_of_the_model(folder):
         lda_spark.effects(other, by="day")
 
 
+def test_a_model_of_short_texts_finds_its_excerpts():
+    short = [" ".join(text.split()[:5]) for text in texts(THEMES, 60, seed=2)]
+    model = lda_spark.train(short, topics=4, iterations=20)
+    assert model.weigher.votes is not None
+    assert all(line["excerpt"] in short for line in lda_spark.documents(model, short, topic=0))
+
+
 def test_spark_gives_the_same(folder, on_spark):
     def answers(**engine):
         return (

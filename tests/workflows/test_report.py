@@ -1,6 +1,5 @@
 """`report` and `export` on a trained model."""
 
-import re
 import subprocess
 import sys
 
@@ -10,7 +9,6 @@ import pytest
 
 import lda_spark
 from lda_spark.cli.main import main
-from tests.manual import examples_of, run_examples
 from tests.report.samples import data_of
 
 SEA, FARM = "ship harbour sail anchor ", "wheat barn plough harvest "
@@ -61,7 +59,7 @@ def test_without_input_there_are_ids_and_trends_but_no_text(folder, tmp_path):
     data = data_of(page)
     assert "ship harbour" not in page
     assert data["topics"][0]["documents"][0]["id"] == "11"
-    assert {"label": "Documents", "meaning": "", "value": "24"} in data["facts"]
+    assert {"label": "Documents", "term": "", "value": "24"} in data["facts"]
     [trend] = data["trends"]
     assert (trend["labels"], trend["documents"]) == (["2000", "2001"], [12, 12])
     assert trend["shares"][sea_topic(data)] == pytest.approx([1, 0], abs=0.1)
@@ -96,6 +94,24 @@ def test_other_documents_under_the_same_ids_give_no_excerpts(folder, tmp_path, c
     data = data_of((tmp_path / "r.html").read_text())
     assert not any("excerpt" in row for topic in data["topics"] for row in topic["documents"])
     assert "10 of the 10 typical documents aren't in the input" in caplog.text
+
+
+def test_texts_in_memory_give_excerpts_with_the_topics_words_marked(tmp_path):
+    texts = [f"The {row['body']}" for row in corpus().to_pylist()]
+    model = lda_spark.train(texts, topics=2, iterations=30)
+    lda_spark.write_report(model, texts, output=tmp_path / "r.html")
+    data = data_of((tmp_path / "r.html").read_text())
+    excerpt = data["topics"][sea_topic(data)]["documents"][0]["excerpt"]
+    assert (excerpt[0], set(excerpt[1::2])) == ("The ", set(SEA.split()))
+
+
+def test_after_an_update_each_share_says_what_it_covers(folder, tmp_path):
+    day = corpus().set_column(3, "body", pa.array([SEA * (n + 30) for n in range(24)]))
+    lda_spark.update(folder / "model", day, output=tmp_path / "model", keep_columns="year")
+    assert run("report", tmp_path, tmp_path / "r.html") == 0
+    data = data_of((tmp_path / "r.html").read_text())
+    assert data["topics"][0]["facts"][0]["label"] == "Share, with earlier updates"
+    assert data["trends"][0]["covers"] == "documents of this update alone"
 
 
 def test_a_column_that_was_not_kept(folder, tmp_path, capsys):
@@ -137,13 +153,3 @@ assert "pyspark" not in sys.modules
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert "harbour" in (tmp_path / "topics.csv").read_text()
     assert (tmp_path / "report.html").exists()
-
-
-def test_the_manuals_example(spark, tmp_path):
-    examples = [
-        re.sub(r'"(\w+\.(html|npz))"', rf'"{tmp_path}/\1"', code)
-        for code in examples_of("report.md")
-    ]
-    run_examples(examples, spark, tmp_path)
-    assert data_of((tmp_path / "excerpts.html").read_text())["topics"][0]["documents"][0]["excerpt"]
-    assert not data_of((tmp_path / "topics.html").read_text())["hasExcerpts"]

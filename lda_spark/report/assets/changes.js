@@ -1,6 +1,6 @@
 // What changed since the parent model.
 
-const STATUSES = ["gone", "new", "drifted", "moved", "kept"];
+const STATUSES = ["gone", "new", "merged", "split", "drifted", "moved", "kept"];
 
 const points = (change) => `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(2)} pts`;
 const wordList = (kind, sign, words) =>
@@ -19,9 +19,14 @@ const statusOf = (row) =>
 
 function changesView() {
   const { parent, rows } = data.changes;
-  const tally = STATUSES.map((status) => ({
-    label: status[0].toUpperCase() + status.slice(1),
-    value: whole(rows.filter((row) => row.status === status).length),
+  const applies = (status) =>
+    !["merged", "split"].includes(status) || rows.some((row) => row.status === status);
+  const statuses = STATUSES.filter(applies).reverse();
+  const topicsWith = (status) =>
+    new Set(rows.filter((row) => row.status === status).map((row) => row.topic ?? row));
+  const tally = statuses.map((status) => ({
+    label: capitalised(status),
+    value: whole(topicsWith(status).size),
   }));
   const gone = (row) => [`Was ${row.parent_topic}`, row.name && [": ", isolated(row.name)]];
   const specs = [
@@ -57,7 +62,8 @@ function changesView() {
     "Likeness runs from 0 to 1. A topic's origin is the topic as it was first trained or named.",
   );
   return [
-    tiles(tally.reverse()),
+    tiles(tally),
+    glossary(statuses, "gained", "lost", "share"),
     card(`Changes since model ${parent}`, explained, table(rows, specs, 2)),
   ];
 }

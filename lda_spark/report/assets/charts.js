@@ -27,6 +27,10 @@ const axis = (settings) => ({
   ...settings,
 });
 
+const undrawn = [];
+// Charts get their height only now, which a view needs before it can scroll to where it was.
+const drawCharts = () => undrawn.splice(0).forEach((draw) => draw());
+
 // `figure(width)` gives {traces, layout, config}, and is called again whenever the width changes.
 function chart(description, figure, events = {}) {
   const box = element("div.chart", { role: "img", "aria-label": description });
@@ -49,6 +53,8 @@ function chart(description, figure, events = {}) {
           font: { family: FONT, color: INK },
         },
         hovermode: "closest",
+        // Any other mode takes a swipe for itself, and the page can't be scrolled by touch.
+        dragmode: false,
         showlegend: false,
       };
       Plotly.react(
@@ -66,11 +72,13 @@ function chart(description, figure, events = {}) {
   // Drawing changes the height, which must not happen while sizes are being observed.
   const observer = new ResizeObserver(() => requestAnimationFrame(draw));
   observer.observe(box);
+  undrawn.push(draw);
   return box;
 }
 
-function lineChart(description, trace, layout) {
+function lineChart(description, trace, layout, behind = []) {
   const mode = trace.x.length < 16 ? "lines+markers" : "lines";
-  const traces = [{ type: "scatter", mode, line: { color: ACCENT, width: 2 }, ...trace }];
+  const line = { type: "scatter", mode, line: { color: ACCENT, width: 2 }, ...trace };
+  const traces = [...behind, line];
   return chart(description, () => ({ traces, layout: { hovermode: "x", ...layout } }));
 }

@@ -1,8 +1,7 @@
 // The data, and the parts that the views are built of. Users' text enters the page only as text nodes.
-"use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const topics = data.topics.map((topic, id) => ({ ...topic, id }));
+const topics = data.topics.map((topic, id) => ({ ...topic, id, members: [id] }));
 const spellings = data.words.spellings;
 
 function element(tag, attributes = {}, ...children) {
@@ -39,11 +38,14 @@ const largestFirst = (items, measure) =>
     .sort((a, b) => b[0] - a[0])
     .map((pair) => pair[1]);
 
-const topWords = (topic, count) => topic.words.slice(0, count).map((word) => spellings[word]);
+const topWords = (topic, count) => topic.top.slice(0, count);
 const titleOf = (topic, count = 3) =>
   topic.name ?? (topWords(topic, count).join(", ") || "(no words)");
-const labelOf = (topic, count) => `${topic.id}  ${titleOf(topic, count)}`;
-const openTopic = (topic) => (location.hash = `#topic/${topic.id}`);
+// A branch of the tree stands in for a topic in charts, with several members.
+const isBranch = (topic) => topic.members.length > 1;
+const numberOf = (topic) => (isBranch(topic) ? `${topic.members.length} topics:` : `${topic.id}`);
+const labelOf = (topic, count) => `${numberOf(topic)}  ${titleOf(topic, count)}`;
+const openTopic = (topic) => (location.hash = topicAddress(topic.id));
 
 // Plotly doesn't read oklch, whose hues are evenly bright, so a canvas converts them.
 function asRgb(colours) {
@@ -71,6 +73,7 @@ aroundTheMap.forEach((topic, place) =>
   Object.assign(topic, { colour: lightColours[place], darkColour: darkColours[place] }),
 );
 
+const faded = (rgb, opacity) => rgb.replace("rgb", "rgba").replace(")", `, ${opacity})`);
 const badge = (topic) =>
   element("span.badge", { style: `background: ${topic.colour}` }, `${topic.id}`);
 const flagsOf = (topic) => topic.flags.map((flag) => element("span.flag", {}, flag));
@@ -79,7 +82,7 @@ function topicLink(topic, count = 6) {
   const words = topWords(topic, topic.name ? 3 : count).join(", ") || "(no words)";
   const name = topic.name && [element("strong", {}, isolated(topic.name)), " "];
   const text = element("span", {}, name, isolated(words));
-  const attributes = { href: `#topic/${topic.id}`, title: topWords(topic, 10).join(", ") };
+  const attributes = { href: topicAddress(topic.id), title: topWords(topic, 10).join(", ") };
   return element("a.topic", attributes, badge(topic), flagsOf(topic), text);
 }
 
@@ -98,13 +101,31 @@ const measured = (text, ...parts) =>
   element("span.measured", {}, meter(...parts), element("span", {}, text));
 
 function tiles(facts) {
-  const tile = ({ label, value, meaning }) =>
-    element("div", { title: meaning ?? "" }, element("dt", {}, label), element("dd", {}, value));
+  const tile = ({ label, value }) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, value));
   return element("dl.tiles", {}, facts.map(tile));
 }
 
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+// A details element that is open or closed as it was left.
+function folding(title, ...children) {
+  const ontoggle = () => (state[title] = box.open);
+  const state = viewState;
+  const box = element("details", { ontoggle }, element("summary", {}, title), children);
+  box.open = Boolean(state[title]);
+  return box;
+}
+
+function glossary(...terms) {
+  const entry = (term) =>
+    element("div", {}, element("dt", {}, capitalised(term)), element("dd", {}, data.terms[term]));
+  const known = [...new Set(present(terms))].filter((term) => term in data.terms);
+  return folding("What these words mean", element("dl.terms", {}, known.map(entry)));
+}
+
 // Previous and next buttons that call `draw` with each page of the items.
-function pager(items, size, draw) {
+function pager(items, size, draw, state = partState()) {
   let first = 0;
   const status = element("span", { "aria-live": "polite" });
   const buttons = [
@@ -116,14 +137,14 @@ function pager(items, size, draw) {
     return { canTurn, button: element("button", { type: "button", onclick }, text) };
   });
   function turnTo(place) {
-    first = place;
+    first = state.first = place;
     const last = Math.min(items.length, first + size);
     status.textContent = `${whole(first + 1)}–${whole(last)} of ${whole(items.length)}`;
     // A button that is really disabled would lose the keyboard's focus.
     for (const { button, canTurn } of buttons) button.setAttribute("aria-disabled", !canTurn());
     draw(items.slice(first, last));
   }
-  turnTo(0);
+  turnTo(state.first < items.length ? state.first : 0);
   const controls = element(
     "div.pager",
     {},
@@ -133,38 +154,42 @@ function pager(items, size, draw) {
   return { controls: items.length > size && controls, turnTo };
 }
 
-// A column is {title, meaning, cell, key, rising, wide, left}. One with a key can be sorted by it.
+// A column is {title, cell, key, rising, wide, left}. One with a key can be sorted by it.
 function table(items, specs, sortedBy, rowsPerPage = 20) {
   const rows = [...items];
+  const state = partState();
   const body = element("tbody");
   const cellTag = (tag, spec) => (spec.wide ? `${tag}.wide` : spec.left ? `${tag}.left` : tag);
+  const cellOf = (item, spec) =>
+    element(cellTag("td", spec), { "data-title": spec.title }, spec.cell(item));
   const rowOf = (item) =>
     element(
       "tr",
       {},
-      specs.map((spec) => element(cellTag("td", spec), {}, spec.cell(item))),
+      specs.map((spec) => cellOf(item, spec)),
     );
-  const pages = pager(rows, rowsPerPage, (shown) => fill(body, shown.map(rowOf)));
   const heads = specs.map((spec, index) => {
-    const title = spec.key
-      ? element("button", { type: "button", onclick: () => sort(index) }, spec.title)
-      : spec.title;
-    return element(cellTag("th", spec), { scope: "col", title: spec.meaning ?? "" }, title);
+    const onclick = () => {
+      sort(index, state.column === index ? !state.rises : Boolean(spec.rising));
+      pages.turnTo(0);
+    };
+    const title = spec.key ? element("button", { type: "button", onclick }, spec.title) : spec.title;
+    return element(cellTag("th", spec), { scope: "col" }, title);
   });
-  function sort(index) {
-    const { key, rising } = specs[index];
-    const before = heads[index].getAttribute("aria-sort");
-    const rises = before ? before === "descending" : rising;
+  function sort(column, rises) {
+    Object.assign(state, { column, rises });
+    const { key } = specs[column];
     for (const head of heads) head.removeAttribute("aria-sort");
-    heads[index].setAttribute("aria-sort", rises ? "ascending" : "descending");
-    rows.sort(
-      (a, b) => (key(a) == null) - (key(b) == null) || (rises ? 1 : -1) * (key(a) - key(b)),
-    );
-    pages.turnTo(0);
+    heads[column].setAttribute("aria-sort", rises ? "ascending" : "descending");
+    const order = (a, b) =>
+      (key(a) == null) - (key(b) == null) || (rises ? 1 : -1) * (key(a) - key(b));
+    rows.splice(0, rows.length, ...items.toSorted(order));
   }
-  if (sortedBy !== undefined) sort(sortedBy);
+  const column = state.column ?? sortedBy;
+  if (column !== undefined) sort(column, state.rises ?? Boolean(specs[column].rising));
+  const pages = pager(rows, rowsPerPage, (shown) => fill(body, shown.map(rowOf)), state);
   const grid = element("table", {}, element("thead", {}, element("tr", {}, heads)), body);
-  return element("div.table", {}, grid, pages.controls);
+  return element(specs.length > 3 ? "div.table.long" : "div.table", {}, grid, pages.controls);
 }
 
 const topicColumn = (topicOf, words) => ({

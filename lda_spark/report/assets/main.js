@@ -3,6 +3,7 @@
 const VIEWS = {
   overview: { title: "Overview", draw: overviewView },
   topic: { title: "Topics", draw: topicView },
+  ...(topics.length > 2 && { tree: { title: "Tree", draw: treeView } }),
   ...(data.trends.length > 0 && { trends: { title: "Trends", draw: trendsView } }),
   ...(data.changes && { changes: { title: "Changes", draw: changesView } }),
   word: { draw: wordView },
@@ -11,35 +12,39 @@ const [main, nav, search] = ["main", "nav", "#search"].map((selector) =>
   document.querySelector(selector),
 );
 let viewBeforeSearch = "#overview";
-let shownAddress;
 
+// The view's name, its argument and its options: #topic/7?distinctive=0.5
 function parsedAddress() {
-  const [, name, argument] = location.hash.match(/^#(\w+)\/?(.*)/) ?? [];
+  const [, name, argument, query] = location.hash.match(/^#(\w+)\/?([^?]*)(.*)/) ?? [];
+  const options = new URLSearchParams(query);
+  if (!Object.hasOwn(VIEWS, name)) return ["overview", "", options];
   try {
-    return Object.hasOwn(VIEWS, name) ? [name, decodeURIComponent(argument)] : ["overview", ""];
+    return [name, decodeURIComponent(argument), options];
   } catch {
-    return [name, argument];
+    return [name, argument, options];
   }
 }
 
 function show() {
-  if (location.hash === shownAddress) return;
-  shownAddress = location.hash;
-  const [name, argument] = parsedAddress();
+  if (isShown()) return;
+  const [name, argument, options] = parsedAddress();
   const focused = document.activeElement;
   const wasInMain = main.contains(focused);
-  fill(main, VIEWS[name].draw(argument));
-  for (const link of nav.children) link.setAttribute("aria-current", link.hash === `#${name}`);
-  if (name !== "word") viewBeforeSearch = location.hash || "#overview";
+  const scrolled = enterView(name === "tree" ? name : `${name}/${argument}`);
+  if (name === "overview" && location.hash) nameAddress("#overview");
+  fill(main, VIEWS[name].draw(argument, options));
+  drawCharts();
+  for (const link of nav.children) link.setAttribute("aria-current", link.dataset.view === name);
   if (focused !== search || name !== "word") search.value = name === "word" ? argument : "";
   if (wasInMain)
     (document.getElementById(focused.id || "none") ?? main).focus({ preventScroll: true });
-  scrollTo(0, 0);
+  scrollTo(0, scrolled);
 }
 
 function searchAsTyped(event) {
   if (event.isComposing) return;
   const query = search.value.trim();
+  if (parsedAddress()[0] !== "word") viewBeforeSearch = location.hash || "#overview";
   const address = query ? `#word/${encodeURIComponent(query)}` : viewBeforeSearch;
   // A search is one step of the history, not one for each letter.
   if (parsedAddress()[0] === "word") location.replace(address);
@@ -52,7 +57,7 @@ document.querySelector("footer").textContent = data.footer;
 fill(
   nav,
   Object.entries(VIEWS).map(
-    ([name, { title }]) => title && element("a", { href: `#${name}` }, title),
+    ([name, { title }]) => title && element("a", { href: `#${name}`, "data-view": name }, title),
   ),
 );
 search.addEventListener("input", searchAsTyped);

@@ -1,9 +1,10 @@
 // The map of the topics.
 
 const IS_CROWDED = topics.length > 40;
+const HAS_MOUSE = matchMedia("(pointer: fine)").matches;
 
 function mapCard() {
-  const zooming = IS_CROWDED && " Drag a box to zoom in.";
+  const zooming = IS_CROWDED && (HAS_MOUSE ? " Drag a box to zoom in." : " Its buttons zoom and pan.");
   const explained = hint(
     "Area is share, and similar topics lie close. Click one to open it.",
     zooming,
@@ -18,11 +19,19 @@ function topicMap() {
   ];
   const [across, down] = [extent("x"), extent("y")];
   const span = ([low, high]) => high - low;
+  const state = partState();
   const hidden = (range) => ({ visible: false, range: [...range] });
+
+  const showAll = (box) =>
+    Plotly.relayout(box, {
+      "xaxis.range": [...across],
+      "yaxis.range": [...down],
+      dragmode: IS_CROWDED && HAS_MOUSE && "zoom",
+    });
 
   function figure(width) {
     const height = Math.min(640, (width * span(down)) / span(across));
-    const { sizes, texts } = circles(height / span(down));
+    const { sizes, texts } = circles(height / span(state.down ?? down));
     const trace = {
       type: "scatter",
       mode: "markers+text",
@@ -44,23 +53,27 @@ function topicMap() {
     const layout = {
       height,
       margin: { l: 0, r: 0, t: 0, b: 0 },
-      dragmode: IS_CROWDED && "zoom",
-      xaxis: hidden(across),
-      yaxis: { ...hidden(down), scaleanchor: "x" },
+      dragmode: IS_CROWDED && HAS_MOUSE && "zoom",
+      xaxis: hidden(state.across ?? across),
+      yaxis: { ...hidden(state.down ?? down), scaleanchor: "x" },
     };
-    const modeBarButtons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]];
+    // Plotly's own reset would go back to the zoom that the view was reopened with.
+    const reset = { name: "Show all", icon: Plotly.Icons.home, click: showAll };
+    const modeBarButtons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset]];
     const config = {
       displayModeBar: IS_CROWDED,
       modeBarButtons,
-      doubleClick: "reset",
+      doubleClick: false,
       showTips: false,
     };
     return { traces: [trace], layout, config };
   }
   return chart("A map of the topics. The table holds the same topics.", figure, {
     plotly_click: (event) => openTopic(topics[event.points[0].pointIndex]),
+    plotly_doubleclick: (_, box) => showAll(box),
     // Markers are sized in pixels, so a zoom has to size and label them anew.
     plotly_relayout: (_, box) => {
+      [state.across, state.down] = [[...box.layout.xaxis.range], [...box.layout.yaxis.range]];
       const { sizes, texts } = circles(box.layout.height / span(box.layout.yaxis.range));
       Plotly.restyle(box, { "marker.size": [sizes], text: [texts] });
     },

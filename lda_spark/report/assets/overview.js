@@ -4,6 +4,16 @@ function overviewView() {
   const overTime = data.trends.find((trend) => trend.positions);
   return [
     tiles(data.facts),
+    hint(
+      "A topic is a group of words that tend to occur together, and each document is a mix of a few. A token is one use of a word.",
+    ),
+    glossary(
+      data.facts.map((fact) => fact.term),
+      "share",
+      "coherence",
+      data.curves.length > 0 && "perplexity",
+      topics.flatMap((topic) => topic.flags),
+    ),
     data.warnings.length > 0 &&
       element(
         "section.warnings",
@@ -12,7 +22,7 @@ function overviewView() {
         element("ul", {}, data.warnings.map(listItem)),
       ),
     overTime && bandCard(overTime),
-    columns(mapCard(), card("All topics", topicsTable())),
+    columns(mapCard(), card("All topics", hint("Share: ", data.terms.share), topicsTable())),
     data.curves.length > 0 && convergenceCard(),
     runCard(),
   ];
@@ -31,13 +41,11 @@ function topicsTable() {
     { ...topicColumn((topic) => topic), key: (topic) => topic.id, rising: true },
     {
       title: "Share",
-      meaning: data.meanings.share,
       cell: (topic) => measured(percent(topic.share), [topic.share / largest, topic.darkColour]),
       key: (topic) => topic.share,
     },
     {
       title: "Coherence",
-      meaning: data.meanings.coherence,
       cell: (topic) => decimal(topic.coherence),
       key: (topic) => topic.coherence,
     },
@@ -51,7 +59,10 @@ function convergenceCard() {
     hint(
       "In the shaded iterations the run had spare topics, which it then merged. More topics fit better, so perplexity may rise at the merge.",
     );
-  return card("Convergence", spare, element("div.curves", {}, data.curves.map(curve)));
+  const stages =
+    data.hasStages &&
+    hint("The run began on a sample of the documents. The curves jump where the sample grew.");
+  return card("Convergence", spare, stages, element("div.curves", {}, data.curves.map(curve)));
 }
 
 function curve({ title, meaning, x, y, format }) {
@@ -91,11 +102,6 @@ function runCard() {
   return card(
     "The run",
     data.notes.length > 0 && element("ul.notes", {}, data.notes.map(listItem)),
-    element(
-      "details",
-      {},
-      element("summary", {}, "Counts, times and settings"),
-      Object.entries(data.run).map(section),
-    ),
+    folding("Counts, times and settings", Object.entries(data.run).map(section)),
   );
 }

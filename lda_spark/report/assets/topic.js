@@ -1,23 +1,36 @@
 // One topic: its words, its documents and its neighbours.
 
-// Both carry over from one topic to the next.
-let sliderStep = 0;
-let lastTopic = largestFirst(topics, (topic) => topic.share)[0];
-
-function topicView(id) {
-  const topic = (lastTopic = topics[parseInt(id, 10)] ?? lastTopic);
-  const change = data.changes?.rows.find((row) => row.topic === topic.id);
+function topicView(id, options) {
+  const largest = largestFirst(topics, (topic) => topic.share)[0];
+  const topic = id === "" ? largest : /^\d+$/.test(id) && topics[Number(id)];
+  if (!topic)
+    return card(
+      ["There is no topic ", isolated(id)],
+      hint(`This model's topics are 0 to ${topics.length - 1}.`),
+      topicsTable(),
+    );
+  sliderStep = within(0, SLIDER_STEPS, SLIDER_STEPS * Number(options.get("distinctive")));
+  nameAddress(topicAddress(topic.id));
+  const changes = data.changes?.rows.filter((row) => row.topic === topic.id) ?? [];
   const heading = element("h1", {}, badge(topic), isolated(titleOf(topic, 5)), flagsOf(topic));
   const trendCards = (isOrdered) =>
     data.trends
       .filter((trend) => Boolean(trend.positions) === isOrdered)
       .map((trend) => topicTrendCard(trend, topic));
   const related = topic.related.length > 0 && relatedCard(topic);
-  const changed = change && changeCard(change);
+  const changed = changes.map(changeCard);
   const isRightFull = topic.documents.filter(({ excerpt }) => excerpt).length > 3;
   return [
     element("div.heading", {}, heading, topicSwitch(topic)),
+    topic.flags.map((flag) => hint(`${capitalised(flag)}: ${data.terms[flag] ?? ""}`)),
     tiles(topic.facts),
+    glossary(
+      "topic",
+      topic.facts.map((fact) => fact.term),
+      related && "similarity",
+      data.trends.length > 0 && ["interval", "peak"],
+      changes.map((change) => [change.status, "gained", "lost"]),
+    ),
     columns(
       stack(wordsCard(topic), related, isRightFull && trendCards(false)),
       stack(changed, trendCards(true), documentsCard(topic), !isRightFull && trendCards(false)),
@@ -37,44 +50,57 @@ function topicSwitch(topic) {
   return element("div.pager", {}, select, step("Previous", -1), step("Next", 1));
 }
 
+// At the slider's step. The forms of one word, such as law and laws, count together.
+function rankedWords(topic) {
+  const groupOf = (place) => topic.forms.find((group) => group.includes(place)) ?? [place];
+  const totalOf = (place) => Math.max(topic.counts[place], data.words.totals[topic.words[place]]);
+  const words = [...new Set(topic.rankings[sliderStep].map(groupOf))].map((places) => ({
+    forms: places.map((place) => spellings[topic.words[place]]),
+    count: sum(places.map((place) => topic.counts[place])),
+    total: sum(places.map(totalOf)),
+  }));
+  const relevance = ({ count, total }) => count / total ** (sliderStep / SLIDER_STEPS);
+  return topic.forms.length ? largestFirst(words, relevance) : words;
+}
+
 function wordsCard(topic) {
   const list = element("ol.words");
-  const lastStep = topic.rankings.length - 1;
   const oninput = () => {
     sliderStep = Number(slider.value);
+    nameAddress(topicAddress(topic.id));
+    for (const link of document.querySelectorAll("a.topic"))
+      link.hash = topicAddress(link.hash.match(/\d+/)[0]);
     draw();
   };
   const slider = element("input", {
     type: "range",
     min: 0,
-    max: lastStep,
+    max: SLIDER_STEPS,
     value: sliderStep,
     oninput,
     "aria-label": "From frequent to distinctive words",
   });
   function draw() {
-    const totalOf = (place) => Math.max(topic.counts[place], data.words.totals[topic.words[place]]);
-    const ranking = topic.rankings[sliderStep];
+    const ranking = rankedWords(topic);
     // Among many topics a word's total dwarfs its count in any one.
     const widest = Math.min(
-      Math.max(...ranking.map(totalOf)),
-      2.5 * Math.max(...ranking.map((place) => topic.counts[place])),
+      Math.max(...ranking.map(({ total }) => total)),
+      2.5 * Math.max(...ranking.map(({ count }) => count)),
     );
-    const row = (place) => {
-      const bars = meter(
-        [Math.min(1, totalOf(place) / widest), RULE],
-        [topic.counts[place] / widest, topic.darkColour],
-      );
-      const count = element(
-        "span.count",
+    const row = ({ forms, count, total }) =>
+      element(
+        "li",
         {},
-        element("b", {}, whole(topic.counts[place])),
-        ` of ${whole(totalOf(place))}`,
+        element(
+          "span.forms",
+          {},
+          forms.map((form, place) => [place > 0 && ", ", wordLink(form)]),
+        ),
+        meter([Math.min(1, total / widest), RULE], [count / widest, topic.darkColour]),
+        element("span.count", {}, element("b", {}, whole(count)), ` of ${whole(total)}`),
       );
-      return element("li", {}, wordLink(spellings[topic.words[place]]), bars, count);
-    };
     fill(list, ranking.map(row));
-    slider.setAttribute("aria-valuetext", `${(100 * sliderStep) / lastStep}% distinctive`);
+    slider.setAttribute("aria-valuetext", `${(100 * sliderStep) / SLIDER_STEPS}% distinctive`);
   }
   draw();
   return card(
@@ -105,7 +131,7 @@ function relatedCard(topic) {
 
 function documentsCard(topic) {
   const marked = (piece, place) =>
-    place % 2 ? element("mark", { style: `border-color: ${topic.darkColour}` }, piece) : piece;
+    place % 2 ? element("mark", { style: `background: ${faded(topic.colour, 0.45)}` }, piece) : piece;
   const item = ({ id, weight, excerpt }) =>
     element(
       "li",
@@ -123,7 +149,9 @@ function documentsCard(topic) {
     return card("Most typical documents", hint("The model lists none for this topic."));
   return card(
     "Most typical documents",
-    !data.hasExcerpts && hint("By id. For excerpts, write the report with --input."),
+    data.hasExcerpts
+      ? hint("The marked words are those that the model gives to this topic, in that text.")
+      : hint("By id. For excerpts, write the report with --input."),
     element("ol.documents", {}, topic.documents.map(item)),
   );
 }

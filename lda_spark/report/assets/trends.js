@@ -11,6 +11,13 @@ const HEAT = [
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const peakOf = (values) => values.indexOf(Math.max(...values));
+const sharesOf = (trend, topic) =>
+  trend.labels.map((_, step) => sum(topic.members.map((member) => trend.shares[member][step])));
+const intervalOf = (trend, topic, step) =>
+  `${percent(trend.lower[topic.id][step])} to ${percent(trend.upper[topic.id][step])}`;
+const heldPeak = (trend, topic) => (isBranch(topic) ? null : trend.peaks[topic.id]);
+const DIRECTIONS = { 1: "rises", 0: "–", [-1]: "falls" };
+
 const stepAxis = (trend) =>
   axis({
     showgrid: false,
@@ -21,15 +28,15 @@ const shareAxis = (settings) => axis({ tickformat: ".2~%", rangemode: "tozero", 
 
 function stepTexts(trend, topic) {
   const title = `<b>${plainLabel(topic)}</b>`;
-  return trend.shares[topic.id].map(
-    (share, step) =>
-      `${title}<br>${plain(trend.labels[step])}: ${percent(share)}<br>${counted(trend.documents[step], "document")} in all`,
-  );
+  return sharesOf(trend, topic).map((share, step) => {
+    const interval = isBranch(topic) ? "" : ` (${intervalOf(trend, topic, step)})`;
+    return `${title}<br>${plain(trend.labels[step])}: ${percent(share)}${interval}<br>${counted(trend.documents[step], "document")} in all`;
+  });
 }
 
 function trendHint(trend) {
   const where = trend.positions ? `per ${trend.step}` : "in each group";
-  const documents = counted(sum(trend.documents), "document");
+  const documents = `${whole(sum(trend.documents))} ${trend.covers}`;
   const leftOut = trend.left_out
     ? ` Left out for want of a value: ${counted(trend.left_out, "document")}.`
     : "";
@@ -37,10 +44,31 @@ function trendHint(trend) {
   return `Share of the tokens ${where}, over ${documents}.${leftOut}${partial}`;
 }
 
+const unitHint = (trend) =>
+  trend.cluster
+    ? [" Documents with the same ", isolated(trend.cluster), " count as one piece of evidence."]
+    : " Each document counts as a separate piece of evidence.";
+
+function verdict(trend, topic) {
+  const average = `Its share in these documents is ${percent(trend.overall[topic.id])}. `;
+  const [peak, direction] = [heldPeak(trend, topic), trend.directions[topic.id]];
+  const findings = [
+    peak !== null && ["It peaks at ", isolated(trend.labels[peak]), ". "],
+    peak === null && trend.differs[topic.id] && "It varies by more than chance, with no sure peak. ",
+    direction !== 0 && `On the whole it ${DIRECTIONS[direction]}.`,
+  ];
+  return element(
+    "p.verdict",
+    {},
+    average,
+    findings.some(Boolean) ? findings : "The differences could be chance.",
+  );
+}
+
 // Early topics first, or for groups, the first group's topics first.
 function inOrderOfPeak(trend, chosen) {
   return largestFirst(chosen, (topic) => {
-    const shares = trend.shares[topic.id];
+    const shares = sharesOf(trend, topic);
     if (!trend.positions) return Math.max(...shares) / 2 - peakOf(shares);
     return (
       -sum(shares.map((share, step) => step * share ** 2)) /
@@ -52,26 +80,28 @@ function inOrderOfPeak(trend, chosen) {
 // How far a topic's share strays from its mean, with each step weighed by its documents.
 function variationOf(trend, topic) {
   const weighed = (values) => sum(values.map((value, step) => value * trend.documents[step]));
-  const mean = weighed(trend.shares[topic.id]) / sum(trend.documents);
-  return weighed(trend.shares[topic.id].map((share) => (share - mean) ** 2));
+  const shares = sharesOf(trend, topic);
+  const mean = weighed(shares) / sum(trend.documents);
+  return weighed(shares.map((share) => (share - mean) ** 2));
 }
 
-function bandChart(trend) {
+function bandChart(trend, series, open) {
   const shown = inOrderOfPeak(
     trend,
-    largestFirst(topics, (topic) => topic.share).slice(0, MOST_BANDS),
+    largestFirst(series, (topic) => topic.share).slice(0, MOST_BANDS),
   );
+  const peakText = (peak) => (peak === null ? "" : `<br>Peak: ${plain(trend.labels[peak])}`);
   const traces = shown.map((topic) => ({
     type: "scatter",
     x: trend.positions,
-    y: trend.shares[topic.id],
+    y: sharesOf(trend, topic),
     stackgroup: "all",
     mode: "lines",
     fillcolor: topic.colour,
     line: { color: "white", width: 0.8 },
     hoveron: "fills",
     hoverinfo: "text",
-    text: `<b>${plainLabel(topic, 6, 70)}</b><br>Peak: ${plain(trend.labels[peakOf(trend.shares[topic.id])])}`,
+    text: `<b>${plainLabel(topic, 6, 70)}</b>${peakText(heldPeak(trend, topic))}`,
   }));
   const top = Math.max(
     ...trend.positions.map((_, step) => sum(traces.map((trace) => trace.y[step]))),
@@ -86,7 +116,7 @@ function bandChart(trend) {
       annotations: bandLabels(trend, shown, width - 60, (height - 35) / top),
     },
   });
-  const plotly_click = (event) => openTopic(shown[event.points[0].curveNumber]);
+  const plotly_click = (event) => open(shown[event.points[0].curveNumber]);
   return chart(`Topic shares by ${trend.column}, stacked`, figure, { plotly_click });
 }
 
@@ -121,11 +151,11 @@ function bandLabels(trend, shown, width, pixelsPerShare) {
   let ceiling = pixels.map(() => 0);
   return shown.flatMap((topic) => {
     const floor = ceiling;
-    ceiling = floor.map((below, step) => below + trend.shares[topic.id][step]);
+    ceiling = sharesOf(trend, topic).map((share, step) => floor[step] + share);
     const oneLine = (count) => [clipped(labelOf(topic, count), 36)];
     const stacked = (count) =>
       topic.name ? oneLine(count) : [labelOf(topic, 1), ...topWords(topic, count).slice(1)];
-    const choices = [oneLine(3), stacked(3), oneLine(2), stacked(2), oneLine(1), [`${topic.id}`]];
+    const choices = [oneLine(3), stacked(3), oneLine(2), stacked(2), oneLine(1), [isBranch(topic) ? topic.top[0] ?? "" : `${topic.id}`]];
     const spot = choices
       .map((lines) => roomiest(lines, floor, ceiling))
       .find(({ room }) => room > 10);
@@ -145,7 +175,7 @@ function bandLabels(trend, shown, width, pixelsPerShare) {
   });
 }
 
-function heatmap(trend, chosen) {
+function heatmap(trend, chosen, open) {
   const shown = inOrderOfPeak(trend, chosen);
   const places = (items) => items.map((_, place) => place);
   const groupAxis = axis({
@@ -157,7 +187,7 @@ function heatmap(trend, chosen) {
   const trace = {
     type: "heatmap",
     x: trend.positions ?? places(trend.labels),
-    z: shown.map((topic) => trend.shares[topic.id]),
+    z: shown.map((topic) => sharesOf(trend, topic)),
     zmin: 0,
     colorscale: HEAT,
     colorbar: {
@@ -173,10 +203,13 @@ function heatmap(trend, chosen) {
     hovertext: shown.map((topic) => stepTexts(trend, topic)),
   };
   const figure = (width) => {
-    const ticktext = shown.map((topic) => plainLabel(topic, 3, width < 700 ? 16 : 40));
+    const ticktext = shown.map((topic) => plainLabel(topic, 3, innerWidth < 700 ? 16 : 40));
+    const room = (width - widthOf(ticktext) - 90) / trend.labels.length;
+    const labelWidth = 1.1 * widthOf(trend.labels.map((label) => clipped(label, 24)));
+    const tickangle = labelWidth + 8 < room ? 0 : -90;
     const layout = {
-      height: 24 * shown.length + (trend.positions ? 50 : 120),
-      xaxis: trend.positions ? stepAxis(trend) : groupAxis,
+      height: 24 * shown.length + 50 + (!trend.positions && tickangle ? labelWidth : 0),
+      xaxis: trend.positions ? stepAxis(trend) : { ...groupAxis, tickangle },
       yaxis: axis({
         showgrid: false,
         autorange: "reversed",
@@ -187,26 +220,30 @@ function heatmap(trend, chosen) {
     };
     return { traces: [trace], layout };
   };
-  const plotly_click = (event) => openTopic(shown[event.points[0].y]);
-  return chart(`Each topic's share by ${trend.column}. The table holds the peaks.`, figure, {
-    plotly_click,
-  });
+  const plotly_click = (event) => open(shown[event.points[0].y]);
+  const description = `Each topic's share by ${trend.column}. The table holds the peaks.`;
+  const box = chart(description, figure, { plotly_click });
+  // Each group needs room for its label. On a narrow screen the chart scrolls sideways.
+  if (!trend.positions) box.style.minWidth = `${210 + 16 * trend.labels.length}px`;
+  return element("div.sideways", { tabindex: 0 }, box);
 }
 
-function bandCard(trend) {
-  const which = topics.length > MOST_BANDS ? ` The ${MOST_BANDS} largest topics are shown.` : "";
+// `series` are topics or branches of the tree, and `open` is what a click on one does.
+function bandCard(trend, series = topics, open = openTopic) {
+  const which = series.length > MOST_BANDS ? ` The ${MOST_BANDS} largest are shown.` : "";
   return card(
     ["Topics by ", isolated(trend.column)],
     hint(trendHint(trend), which),
-    bandChart(trend),
+    bandChart(trend, series, open),
   );
 }
 
-function heatmapCard(trend) {
+function heatmapCard(trend, series = topics, open = openTopic, state = partState()) {
   const box = element("div");
-  const varying = largestFirst(topics, (topic) => variationOf(trend, topic));
-  const pages = pager(varying, HEATMAP_ROWS, (shown) => fill(box, heatmap(trend, shown)));
-  const order = pages.controls && " The topics that vary most come first.";
+  const varying = largestFirst(series, (topic) => variationOf(trend, topic));
+  const draw = (shown) => fill(box, heatmap(trend, shown, open));
+  const pages = pager(varying, HEATMAP_ROWS, draw, state);
+  const order = pages.controls && " Those that vary most come first.";
   return card(
     ["Each topic by ", isolated(trend.column)],
     hint(trendHint(trend), order),
@@ -216,24 +253,42 @@ function heatmapCard(trend) {
 }
 
 function peaksCard(trend) {
-  const peak = (topic) => peakOf(trend.shares[topic.id]);
+  const peak = (topic) => heldPeak(trend, topic);
+  const direction = (topic) => trend.directions[topic.id];
+  const atPeak = (cell) => (topic) => (peak(topic) === null ? "–" : cell(topic, peak(topic)));
   const highest = (topic) => trend.shares[topic.id][peak(topic)];
-  const specs = [
+  const held = topics.filter((topic) => peak(topic) !== null || direction(topic));
+  const specs = present([
     { ...topicColumn((topic) => topic, 10), key: (topic) => topic.id, rising: true },
     {
       title: "Peak",
-      cell: (topic) => isolated(trend.labels[peak(topic)]),
+      cell: atPeak((_, step) => isolated(trend.labels[step])),
       key: peak,
       rising: true,
     },
     { title: "Share there", cell: (topic) => percent(highest(topic)), key: highest },
-    { title: "Documents there", cell: (topic) => whole(trend.documents[peak(topic)]) },
-  ];
-  return card("Where each topic peaks", table(largestFirst(topics, highest), specs, 1));
+    { title: "95% interval", cell: atPeak((topic, step) => intervalOf(trend, topic, step)) },
+    { title: "Documents there", cell: atPeak((_, step) => whole(trend.documents[step])) },
+    held.some(direction) && {
+      title: "Direction",
+      cell: (topic) => DIRECTIONS[direction(topic)],
+      key: direction,
+    },
+  ]);
+  const others = topics.length - held.length;
+  const finding = held.length
+    ? `Only peaks and directions that are unlikely to be chance are named.${others ? ` ${counted(others, "topic")} had neither.` : ""}`
+    : "No topic has a peak that couldn't be chance.";
+  return card(
+    "Where each topic peaks",
+    hint(finding, unitHint(trend)),
+    held.length > 0 && table(largestFirst(held, (topic) => highest(topic) ?? 0), specs, 1),
+  );
 }
 
 function trendsView(place) {
   const trend = data.trends[Number(place)] ?? data.trends[0];
+  nameAddress(`#trends/${data.trends.indexOf(trend)}`);
   const link = (other, index) =>
     element(
       "a",
@@ -245,6 +300,7 @@ function trendsView(place) {
     trend.positions && bandCard(trend),
     heatmapCard(trend),
     peaksCard(trend),
+    glossary("share", "token", "peak", "interval", "direction"),
   ];
 }
 
@@ -255,17 +311,22 @@ function topicTrendCard(trend, topic) {
     const trace = {
       x: trend.positions,
       y: shares,
-      fill: "tozeroy",
-      fillcolor: topic.colour.replace("rgb", "rgba").replace(")", ", 0.45)"),
       line: { color: topic.darkColour, width: 2 },
       hoverinfo: "text",
       hovertext: stepTexts(trend, topic),
     };
     const layout = { height: 210, xaxis: stepAxis(trend), yaxis: shareAxis() };
+    const edge = { x: trend.positions, mode: "lines", line: { width: 0 }, hoverinfo: "skip" };
+    const fillcolor = faded(topic.colour, 0.6);
+    const band = [
+      { ...edge, y: trend.lower[topic.id] },
+      { ...edge, y: trend.upper[topic.id], fill: "tonexty", fillcolor },
+    ];
     return card(
       title,
-      hint(trendHint(trend)),
-      lineChart(`The topic's share by ${trend.column}`, trace, layout),
+      hint(trendHint(trend), " The band is the 95% interval.", unitHint(trend)),
+      lineChart(`The topic's share by ${trend.column}`, trace, layout, band),
+      verdict(trend, topic),
     );
   }
   const steps = largestFirst([...shares.keys()], (step) => shares[step]);
@@ -277,6 +338,12 @@ function topicTrendCard(trend, topic) {
       cell: (step) =>
         measured(percent(shares[step]), [shares[step] / shares[steps[0]], topic.darkColour]),
     },
+    { title: "95% interval", cell: (step) => intervalOf(trend, topic, step) },
   ];
-  return card(title, hint(trendHint(trend)), table(steps, specs, undefined, 6));
+  return card(
+    title,
+    hint(trendHint(trend), unitHint(trend)),
+    table(steps, specs, undefined, 6),
+    verdict(trend, topic),
+  );
 }
