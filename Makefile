@@ -47,7 +47,7 @@ browser:
 demo: .venv/installed-demo ## Train on the State of the Union addresses, and write demo/report.html
 	$(BIN)/python jobs/demo_corpus.py demo/passages.parquet
 	$(BIN)/lda-spark train --input demo/passages.parquet --output demo/model --topics 20 --keep-columns year,president --overwrite
-	$(BIN)/lda-spark report --model demo/model --input demo/passages.parquet --output demo/report.html --title "State of the Union" --overwrite
+	$(BIN)/lda-spark report --model demo/model --input demo/passages.parquet --output demo/report.html --cluster year --title "State of the Union" --overwrite
 
 test: java browser install ## Run the tests
 	$(BIN)/pytest -q

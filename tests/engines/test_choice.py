@@ -48,6 +48,9 @@ def test_every_command_works_without_java_or_pyspark(source):
         ["update", model, "--input=b.parquet", "--output=next", "--iterations=5"],
         ["publish", model, "--to=current.json"],
         ["report", model, documents, "--output=report.html"],
+        ["documents", model, documents, "--topic=0"],
+        ["effects", model, "--by=year"],
+        ["explain", model, "--text=orbit"],
         ["export", model, "--to=csv", "--output=topics.csv"],
     ]
     pq.write_table(pa.table({"text": texts(THEMES, 20, seed=1)}), source.with_name("b.parquet"))

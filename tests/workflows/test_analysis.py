@@ -139,7 +139,7 @@ def test_scores_must_be_of_the_model(folder):
 
 
 def test_a_model_of_short_texts_finds_its_excerpts():
-    short = [" ".join(text.split()[:5]) for text in texts(THEMES, 60, seed=2)]
+    short = [" ".join(text.split()[:6]) for text in texts(THEMES, 300, seed=2)]
     model = lda_spark.train(short, topics=4, iterations=20)
     assert model.weigher.votes is not None
     assert all(line["excerpt"] in short for line in lda_spark.documents(model, short, topic=0))

@@ -20,7 +20,9 @@ def test_the_examples_run(tmp_path):
     variables = {}
     for page in ("analysis.md", "report.md"):
         text = (DOCS / page).read_text().replace("demo/", f"{tmp_path}/")
-        for language, code in re.findall(r"^```(sh|python)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        for language, code in re.findall(
+            r"^```(sh|python)\n(.*?)^```", text, re.DOTALL | re.MULTILINE
+        ):
             if language == "python":
                 exec(code, variables)
             else:

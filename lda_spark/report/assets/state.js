@@ -35,5 +35,6 @@ const partState = () => (viewState[partsMade++] ??= {});
 function nameAddress(address) {
   if (address !== location.hash) history.replaceState(history.state, "", address);
   shownAddress = location.hash;
-  document.querySelector(`nav [data-view="${address.match(/\w+/)[0]}"]`).hash = address;
+  const tab = document.querySelector(`nav [data-view="${address.match(/\w+/)[0]}"]`);
+  tab.setAttribute("href", address);
 }

@@ -69,7 +69,7 @@ function wordsCard(topic) {
     sliderStep = Number(slider.value);
     nameAddress(topicAddress(topic.id));
     for (const link of document.querySelectorAll("a.topic"))
-      link.hash = topicAddress(link.hash.match(/\d+/)[0]);
+      link.setAttribute("href", topicAddress(link.hash.match(/\d+/)[0]));
     draw();
   };
   const slider = element("input", {
