@@ -91,6 +91,11 @@ def _judged(content: pa.Array, recipe: TextRecipe) -> _Judged:
     split = split_texts(content, recipe.rules)
     [every], [unphrased] = split.to_lists(), drop_stop_phrases(split, recipe).to_lists()
     words = list(_lined_up([(word, None) for word in every], unphrased, lambda _: STOP_PHRASE))
+    # The acronym US may stay where "us" goes, and lining up can't tell the two apart.
+    for place in set(range(len(words))).difference(split.capitals.tolist()):
+        word, reason = words[place]
+        if word in recipe.acronyms and (verdict := recipe.judge_anywhere(word)):
+            words[place] = word, reason or verdict.reason
     # Tags and notices go before the text is split, so only their placeholders are known.
     return [*_lined_up(words, kept, lambda word: recipe.judge(word) or BOILERPLATE), *split.drops]
 

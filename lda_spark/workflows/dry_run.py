@@ -1,8 +1,13 @@
 """What training would work on, without the training."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -28,8 +33,12 @@ from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
 from lda_spark.settings.text import TextSettings
 from lda_spark.settings.training import ModelSettings, RunSettings, SamplerSettings, SampleSettings
+from lda_spark.text.recipe import TextRecipe
+from lda_spark.text.runs import word_hashes
+from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.plan import Plan, make_plan
 
+_ROWS_FOR_PASSAGES = 2000
 _REASONS = {
     "min-df": "in too few documents (--min-df)",
     "max-df": "in too many documents (--max-df)",
@@ -57,9 +66,11 @@ def dry_run(documents: Any, **settings: Any) -> str:
             _first_documents(selected, corpus.vocabulary),
             _words(corpus),
             _left_out(corpus.vocabulary.filtered),
+            _passages(selected, corpus.vocabulary.recipe),
             _memory(corpus, make_plan(model, sampler, corpus.size), RunSettings.pick(settings)),
         ]
-        return "\n\n".join([summary, *("\n".join(map(printable, lines)) for lines in sections)])
+        shown = ("\n".join(map(printable, lines)) for lines in sections)
+        return "\n\n".join([summary, *filter(None, shown)])
 
 
 def _first_documents(selected: Documents, vocabulary: Vocabulary) -> Iterator[str]:
@@ -89,6 +100,23 @@ def _left_out(filtered: pa.Table) -> Iterator[str]:
         words, examples = ("", "") if examples[0] == "<" else (f"{len(rows):,}", f": {examples}")
         tokens = pc.sum(rows["count"]).as_py()
         yield f"{tokens:>13,} {words:>9}  {_REASONS.get(reason, reason)}{examples}"
+
+
+def _passages(selected: Documents, recipe: TextRecipe) -> Iterator[str]:
+    """The model has only their hashes, so they are spelled from the input."""
+    found: Counter[str] = Counter()
+    for rows in selected.head(_ROWS_FOR_PASSAGES) if recipe.boilerplate else ():
+        batch = tokenize(rows[CONTENT], replace(recipe, boilerplate=None))
+        tokens = word_hashes(batch.words).take(batch.word_ids)
+        is_lost = recipe.in_boilerplate(tokens, batch.offsets)
+        for start, end in pairwise(batch.offsets):
+            edges = start + np.flatnonzero(np.diff(is_lost[start:end], prepend=0, append=0))
+            for first, last in edges.reshape(-1, 2):
+                found[" ".join(batch.words.take(batch.word_ids[first:last]).to_pylist())] += 1
+    if found:
+        yield f"The commonest boilerplate in the first {_ROWS_FOR_PASSAGES:,} documents:"
+    for passage, count in found.most_common(5):
+        yield f"{count:>13,}  {textwrap.shorten(passage, 85, placeholder=' ...')}"
 
 
 def _memory(corpus: Corpus, plan: Plan, run: RunSettings) -> Iterator[str]:

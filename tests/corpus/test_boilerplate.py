@@ -5,6 +5,7 @@ import pytest
 
 import lda_spark
 from lda_spark.corpus import boilerplate
+from lda_spark.workflows.dry_run import dry_run
 from tests.corpus.prepared import counts_of, filler, prepare
 from tests.themes import THEMES, texts
 
@@ -30,6 +31,12 @@ def test_a_footer_leaves_the_model_as_it_was_and_alone_is_empty(folder):
     assert model.model_id == lda_spark.train(CLEAN, **FLAGS).model_id
     assert model.manifest.documents["empty"] == 1
     assert "168 tokens, 12.3% (--keep-boilerplate)" in repr(model)
+
+
+def test_a_dry_run_says_what_goes():
+    report = dry_run(with_passage(CLEAN, FOOTER) * 2, topics=2)
+    assert "120 read, 60 copies, 60 used" in report
+    assert "40  message confidential notify sender delete attachment call acme\n" in report
 
 
 def test_scoring_leaves_it_out_too_and_its_words_stay_elsewhere():
