@@ -122,7 +122,7 @@ def add_counts(parts: Sequence[Counts], topics: int) -> Counts:
     room = min(sum(len(part.topics) for part in parts), words * topics)
     total = Counts(*map(np.empty, (words + 1, room, room), _TYPES, strict=True))
     row = aligned_zeros(padded(topics, SCAN_WIDTH), np.int64)
-    _add(np.array(table, np.uint64), row, *total)
+    _add(np.array(table, np.uint64), row, aligned_zeros(len(row), np.uint8), *total)
     cells = total.offsets[-1]
     return Counts(total.offsets, total.topics[:cells], total.values[:cells])
 
@@ -138,7 +138,10 @@ def weighted_sum(parts: Sequence[tuple[Counts, float]], topics: int) -> Counts:
 
 
 @kernel
-def _add(parts: Array, row: Array, offsets: Array, topics: Array, values: Array) -> None:
+def _add(
+    parts: Array, row: Array, is_touched: Array, offsets: Array, topics: Array, values: Array
+) -> None:
+    """Bytes mark the cells of `row` that a word has, since they are quicker to scan."""
     filled = ZERO
     offsets[0] = 0
     for word in range(len(offsets) - 1):
@@ -147,16 +150,18 @@ def _add(parts: Array, row: Array, offsets: Array, topics: Array, values: Array)
             amounts, step = int64_at(parts[part, 2]), parts[part, 3]
             cell, end = np.uint64(bounds[word]), np.uint64(bounds[word + 1])
             while cell < end:
-                row[columns[cell]] += amounts[cell * step]
+                column = columns[cell]
+                row[column] += amounts[cell * step]
+                is_touched[column] = 1
                 cell = following(cell)
         first = 0
         while first < len(row):
-            bits = non_zero_bits(row, first)
+            bits = non_zero_bits(is_touched, first)
             while bits:
                 topic = np.uint64(first + lowest_bit(bits))
                 topics[filled], values[filled] = topic, row[topic]
-                row[topic] = 0
-                filled += ONE
+                filled += np.uint64(row[topic] != 0)
+                row[topic], is_touched[topic] = 0, 0
                 bits &= bits - ONE
             first += SCAN_WIDTH
         offsets[word + 1] = filled
