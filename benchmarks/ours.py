@@ -5,21 +5,28 @@ import numpy as np
 from benchmarks.quality import Topics
 from benchmarks.tokens import Tokens
 from lda_spark.arrays.bags import Bags
-from lda_spark.arrays.hashing import keyed
-from lda_spark.arrays.layout import offsets_of, run_sums
+from lda_spark.arrays.layout import offsets_of
+from lda_spark.settings.training import ModelSettings, SamplerSettings
 from lda_spark.training.loop import Fit
-from lda_spark.training.plan import CorpusSize
+from lda_spark.training.plan import CorpusSize, make_plan
+from lda_spark.training.stages import fit_in_stages, thinned
+from lda_spark.training.threads import ThreadShards
 
 
 def bags_of(tokens: Tokens) -> Bags:
-    words = np.concatenate(tokens.training)
     offsets = offsets_of(np.array([len(document) for document in tokens.training]))
-    keys = keyed(run_sums(keyed(words.astype(np.uint64), "word"), offsets), "document")
-    return Bags(keys, offsets, words)
+    return Bags.keyed_by_ids(offsets, np.concatenate(tokens.training))
 
 
-def size_of(tokens: Tokens) -> CorpusSize:
-    return CorpusSize(len(tokens.training), sum(map(len, tokens.training)), tokens.words)
+def fit_bags(bags: Bags, words: int, threads: int, **settings: object) -> Fit:
+    size = CorpusSize(len(bags), len(bags.words), words)
+    plan = make_plan(ModelSettings.pick(settings), SamplerSettings.pick(settings), size)
+
+    def open_shards(thinning: int) -> ThreadShards:
+        sample = thinned(thinning, plan.seed, bags)
+        return ThreadShards(sample, words, threads, serial=plan.kernel == "exact")
+
+    return fit_in_stages(open_shards, plan)
 
 
 def topics_of(fitted: Fit) -> Topics:
