@@ -11,17 +11,18 @@ from benchmarks.timed import run_as_spark_jobs, run_on_threads
 
 CASES = ["imdb:100", "20ng:100", "20ng:20", "health_tweets:50", "20ng:1000", "imdb:20", "imdb:1000"]
 SWEEPS = [20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 100, 120, 150, 200, 300]
+PEERS = ["tomotopy", "topica", "MALLET", "MLlib"]
 WITH_MLLIB = ("20ng", 100)
 OURS = {"lda-spark, threads": run_on_threads, "lda-spark, Spark jobs": run_as_spark_jobs}
 
 Curves = dict[str, list[Point]]
 
 
-def measure(case: Case, sweeps: list[int], with_jobs: bool) -> Curves:
+def measure(case: Case, sweeps: list[int], peers: list[str], with_jobs: bool) -> Curves:
     """The first curve's last point is the mark."""
-    curves = case.peer_curves()
+    curves = case.peer_curves(peers)
     mark = next(iter(curves.values()))[-1]
-    if (case.corpus, case.topics) == WITH_MLLIB:
+    if (case.corpus, case.topics) == WITH_MLLIB and "MLlib" in peers:
         curves["MLlib EM"] = case.curve("MLlib EM", run_mllib_em, (50,), range(1, 2))
         curves["MLlib online"] = case.curve("MLlib online", run_mllib_online, (100,), range(1, 2))
 
@@ -102,6 +103,7 @@ def main() -> None:
         metavar="NAME:K[:SEEDS[:SWEEPS,...]]",
         help="SEEDS caps the seeds, and SWEEPS are the lengths of run to try",
     )
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--no-jobs", action="store_true", help="time our threads only")
     arguments = parser.parse_args()
     print(
@@ -113,7 +115,7 @@ def main() -> None:
         corpus, topics, *rest = given.split(":")
         case = Case(arguments.corpora, arguments.work, corpus, int(topics), *map(int, rest[:1]))
         sweeps = list(map(int, rest[1].split(","))) if rest[1:] else SWEEPS
-        measured[case] = measure(case, sweeps, not arguments.no_jobs)
+        measured[case] = measure(case, sweeps, arguments.peers, not arguments.no_jobs)
         print("\n".join(table_rows(case, measured[case])), flush=True)
     plot(measured, arguments.work / "quality.png")
 

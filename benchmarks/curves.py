@@ -1,14 +1,14 @@
 """Quality against time for one system on one case, kept in a work folder as it is measured."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.peers import Progress, Trial, run_mallet, run_tomotopy
+from benchmarks.peers import Progress, Trial, run_mallet, run_tomotopy, run_topica
 from benchmarks.quality import Evaluator
 from benchmarks.tokens import Tokens, load_tokens
 
@@ -72,22 +72,23 @@ class Case:
             saved.write_text(json.dumps(points))
         return json.loads(saved.read_text())
 
-    def peer_curves(self) -> dict[str, list[Point]]:
+    def peer_curves(self, names: Collection[str]) -> dict[str, list[Point]]:
         """The first peer's last point is the mark.
 
-        The other gets as long as the first took, and further seeds only if its first comes near.
+        The others get as long as it took, and further seeds only if their first comes near.
         """
-        peers = [("tomotopy", run_tomotopy), ("MALLET", run_mallet)]
-        stops = (50, 100, 150, 175, 200, 225, 250, 275, 300)
+        peers = {"tomotopy": run_tomotopy, "topica": run_topica, "MALLET": run_mallet}
+        first, stops = "tomotopy", (50, 100, 150, 175, 200, 225, 250, 275, 300)
         if self.topics >= 1000:
-            peers, stops = peers[::-1], (20, 40, 60, 80, 90, 100)
-        setter = self.curve(*peers[0], stops, self.seeds)
+            first, stops = "MALLET", (20, 40, 60, 80, 90, 100)
+        setter = self.curve(first, peers.pop(first), stops, self.seeds)
         limit = next(point["seconds"] for point in setter if reaches(point, setter[-1]))
-        stops = (*stops, 2 * stops[-1])
-        other = self.curve(*peers[1], stops, self.seeds[:1], limit)
-        if any(
-            p["seconds"] < limit and p["perplexity"] < 1.015 * setter[-1]["perplexity"]
-            for p in other
-        ):
-            other = self.curve(*peers[1], stops, self.seeds, limit)
-        return {peers[0][0]: setter, peers[1][0]: other}
+        curves, stops = {first: setter}, (*stops, 2 * stops[-1])
+        for name in filter(names.__contains__, peers):
+            curves[name] = self.curve(name, peers[name], stops, self.seeds[:1], limit)
+            if any(
+                p["seconds"] < limit and p["perplexity"] < 1.015 * setter[-1]["perplexity"]
+                for p in curves[name]
+            ):
+                curves[name] = self.curve(name, peers[name], stops, self.seeds, limit)
+        return curves

@@ -1,6 +1,6 @@
-"""Quality with default settings: beside the peers' defaults, other priors and the exact sampler.
+"""Quality with default settings: beside other priors and the exact sampler.
 
-    python -m benchmarks.defaults CORPORA [--work FOLDER] [--tables peers priors exact]
+    python -m benchmarks.defaults CORPORA [--work FOLDER] [--tables priors exact]
 
 Nothing is timed. Each run's scores are kept in the work folder, so a rerun adds what is missing.
 """
@@ -14,41 +14,23 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.curves import Case, Point, System
-from benchmarks.ours import bags_of, size_of, topics_of
-from benchmarks.peers import Trial, run_mallet, run_tomotopy
+from benchmarks.curves import Case, Point
+from benchmarks.ours import bags_of, fit_bags, topics_of
 from benchmarks.quality import Topics
-from lda_spark.settings.training import ModelSettings, SamplerSettings
-from lda_spark.training.loop import fit
-from lda_spark.training.plan import make_plan
-from lda_spark.training.threads import ThreadShards
+from lda_spark.machine import cores
 
 CORPORA = ("kos", "health_tweets", "20ng")
 TOPICS = 20
-PEER_SWEEPS = 1000
 LABELLED_DOCUMENTS = 5000
 
 Trainer = Callable[[Case, int], Topics]
 
 
 def train_ours(case: Case, seed: int, **settings: object) -> Topics:
-    values, size = {"topics": case.topics, "seed": seed, **settings}, size_of(case.tokens)
-    plan = make_plan(ModelSettings.pick(values), SamplerSettings.pick(values), size)
-    with ThreadShards(bags_of(case.tokens), size.words, 1, serial=plan.kernel == "exact") as shards:
-        return topics_of(fit(shards, plan))
+    bags, words = bags_of(case.tokens), case.tokens.words
+    return topics_of(fit_bags(bags, words, cores(), topics=case.topics, seed=seed, **settings))
 
 
-def train_peer(system: System, case: Case, seed: int) -> Topics:
-    trial = Trial(case.tokens, case.topics, seed, (PEER_SWEEPS,), defaults=True, cores=1)
-    [(_, topics)] = system(trial)
-    return topics
-
-
-PEERS: dict[str, Trainer] = {
-    "lda-spark": train_ours,
-    "tomotopy": partial(train_peer, run_tomotopy),
-    "MALLET": partial(train_peer, run_mallet),
-}
 PRIORS: dict[str, Trainer] = {
     "lda-spark": train_ours,
     "beta 0.01": partial(train_ours, beta=0.01),
@@ -62,9 +44,8 @@ SAMPLERS: dict[str, Trainer] = {
     "exact": partial(train_ours, sampler="exact"),
 }
 TABLES = {
-    "peers": [(corpus, TOPICS, PEERS) for corpus in CORPORA],
     "priors": [(corpus, TOPICS, PRIORS) for corpus in CORPORA],
-    "exact": [("kos", topics, SAMPLERS) for topics in (8, 16, 32, 64)],
+    "exact": [("kos", topics, SAMPLERS) for topics in (8, 32)],
 }
 
 
@@ -101,12 +82,13 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--work", type=Path, default=Path("build/bench"))
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--only", nargs="+", choices=CORPORA, default=CORPORA)
+    parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     case_of = cache(partial(Case, options.corpora, options.work))
     for table in options.tables:
         print("\n| Corpus | K | System | Perplexity | NPMI | NMI |\n|---|---|---|---|---|---|")
-        for corpus, topics, trainers in TABLES[table]:
+        for corpus, topics, trainers in (row for row in TABLES[table] if row[0] in options.only):
             case = case_of(corpus, topics)
             for name, train in trainers.items():
                 runs = [scores(case, name, train, seed + 1) for seed in range(options.seeds)]

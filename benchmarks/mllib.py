@@ -1,9 +1,5 @@
-"""MLlib's two optimizers as peers. Neither can be continued, so each stop is a run of its own.
+"""MLlib's two optimizers as peers. Neither can be continued, so each stop is a run of its own."""
 
-`python -m benchmarks.mllib CORPORA WORK` runs the EM program with either import of `LDA`.
-"""
-
-import importlib
 import multiprocessing
 import os
 import sys
@@ -11,32 +7,28 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyspark.ml.clustering import LDA
 from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 from scipy import sparse
 
-from benchmarks.curves import Case
 from benchmarks.peers import ALPHA, BETA, Progress, Trial
 from benchmarks.quality import Topics
 from benchmarks.stopwatch import Stopwatch
 
 HEAP = "8g"
-MLLIB, DROP_IN = "pyspark.ml.clustering", "lda_spark.ml"
-
-Result = TypeVar("Result")
 
 
-def run_mllib_em(trial: Trial, module: str = MLLIB) -> Progress:
+def run_mllib_em(trial: Trial) -> Progress:
     """EM finds the posterior's mode, so its priors are ours plus one."""
     priors = {"docConcentration": [ALPHA + 1], "topicConcentration": BETA + 1}
-    return _run(trial, module, {"optimizer": "em"} | ({} if trial.defaults else priors))
+    return _run(trial, {"optimizer": "em"} | priors)
 
 
 def run_mllib_online(trial: Trial) -> Progress:
@@ -45,7 +37,7 @@ def run_mllib_online(trial: Trial) -> Progress:
         "topicConcentration": BETA,
         "optimizeDocConcentration": False,
     }
-    return _run(trial, MLLIB, {"optimizer": "online"} | ({} if trial.defaults else priors))
+    return _run(trial, {"optimizer": "online"} | priors)
 
 
 def in_new_process[Result](function: Callable[..., Result], *arguments: Any) -> Result:
@@ -83,39 +75,20 @@ def vectors_frame(spark: SparkSession, counts: sparse.csr_array, path: str) -> D
     return spark.read.schema(StructType().add("features", VectorUDT())).parquet(path)
 
 
-def _run(trial: Trial, module: str, parameters: dict[str, Any]) -> Progress:
+def _run(trial: Trial, parameters: dict[str, Any]) -> Progress:
     for iterations in trial.stops:
-        yield in_new_process(_fit, trial, module, parameters | {"maxIter": iterations})
+        yield in_new_process(_fit, trial, parameters | {"maxIter": iterations})
 
 
-def _fit(trial: Trial, module: str, parameters: dict[str, Any]) -> tuple[float, Topics]:
-    estimator = importlib.import_module(module).LDA
+def _fit(trial: Trial, parameters: dict[str, Any]) -> tuple[float, Topics]:
     with stock_spark(trial.cores) as (spark, folder):
         vectors = vectors_frame(spark, trial.tokens.training_counts(), f"{folder}/vectors")
         vectors = vectors.repartition(trial.cores).cache()
         vectors.count()
         with Stopwatch() as clock:
-            model = estimator(k=trial.topics, seed=trial.seed, **parameters).fit(vectors)
+            model = LDA(k=trial.topics, seed=trial.seed, **parameters).fit(vectors)
         is_em = model.isDistributed()
         matrix, alpha = model.topicsMatrix().toArray(), model.estimatedDocConcentration().toArray()
     if not is_em:  # the matrix includes the prior
         return clock.seconds, Topics.from_counts(matrix, alpha, 0)
-    beta = parameters.get("topicConcentration", 1.1)
-    return clock.seconds, Topics.from_counts(matrix, alpha - 1, beta - 1)
-
-
-def main(corpora: Path, work: Path) -> None:
-    case = Case(corpora, work, "20ng", 100)
-    (theirs,) = case.curve("MLlib EM", run_mllib_em, (50,), case.seeds[:1])
-    ((seconds, topics),) = run_mllib_em(Trial(case.tokens, case.topics, 1, (50,)), DROP_IN)
-    ours = {"seconds": seconds, **case.evaluator.scores(topics)}
-    for module, point in ((MLLIB, theirs), (DROP_IN, ours)):
-        print(
-            "{}: {seconds:.1f} s, perplexity {perplexity:.0f}, NPMI {npmi:.3f}".format(
-                module, **point
-            )
-        )
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    return clock.seconds, Topics.from_counts(matrix, ALPHA, BETA)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import tomotopy
+import topica
 from py4j.java_gateway import JavaGateway
 
 from benchmarks.quality import Topics
@@ -22,13 +23,12 @@ CORES = os.cpu_count() or 1
 
 @dataclass(frozen=True)
 class Trial:
-    """`stops` are the sweeps after which to report. `defaults` keeps each system's own priors."""
+    """`stops` are the sweeps after which to report."""
 
     tokens: Tokens
     topics: int
     seed: int
     stops: tuple[int, ...]
-    defaults: bool = False
     cores: int = CORES
 
     def stretches(self) -> list[int]:
@@ -40,8 +40,7 @@ Progress = Iterator[tuple[float, Topics]]
 
 def run_tomotopy(trial: Trial) -> Progress:
     model = tomotopy.LDAModel(k=trial.topics, alpha=ALPHA, eta=BETA, seed=trial.seed)
-    if not trial.defaults:
-        model.optim_interval = 0
+    model.optim_interval = 0
     for words in trial.tokens.training:
         model.add_doc(list(map(str, words.tolist())))
     clock = Stopwatch()
@@ -54,11 +53,24 @@ def run_tomotopy(trial: Trial) -> Progress:
         yield clock.seconds, Topics.from_counts(counts, np.array(model.alpha), BETA)
 
 
+def run_topica(trial: Trial) -> Progress:
+    """It can't be continued, so each stop is a run of its own, whose last five samples count."""
+    documents = [list(map(str, words.tolist())) for words in trial.tokens.training]
+    priors = {"alpha_sum": ALPHA * trial.topics, "beta": BETA, "optimize_interval": 0}
+    for sweeps in trial.stops:
+        model = topica.LDA(trial.topics, seed=trial.seed, num_threads=trial.cores, **priors)
+        spacing = max(1, sweeps // 20)
+        samples = {"num_samples": 5, "sample_interval": spacing, "keep_theta_draws": False}
+        with Stopwatch() as clock:
+            model.fit(documents, iters=sweeps - 5 * spacing, check_every=0, **samples)
+        phi = np.tile(model.topic_word.min(axis=1), (trial.tokens.words, 1)).astype(np.float32)
+        phi[list(map(int, model.vocabulary))] = model.topic_word.T
+        yield clock.seconds, Topics.from_counts(phi, ALPHA, 0)
+
+
 def run_mallet(trial: Trial) -> Progress:
     """Needs `MALLET_HOME`. Java is called directly: the launcher caps the heap at 1 GB."""
     classpath = os.pathsep.join(map(str, Path(os.environ["MALLET_HOME"]).rglob("*.jar")))
-    # Its command line defaults to a sum of 5 for alpha, and learns neither prior.
-    alpha = 5 / trial.topics if trial.defaults else ALPHA
     with tempfile.TemporaryDirectory() as folder:
         text, instances, counts = (f"{folder}/{name}" for name in ("text", "instances", "counts"))
         lines = (f"d x {' '.join(map(str, words.tolist()))}\n" for words in trial.tokens.training)
@@ -80,7 +92,7 @@ def run_mallet(trial: Trial) -> Progress:
         try:
             java = gateway.jvm
             model = java.cc.mallet.topics.ParallelTopicModel(
-                trial.topics, alpha * trial.topics, BETA
+                trial.topics, ALPHA * trial.topics, BETA
             )
             model.setRandomSeed(trial.seed)
             model.setNumThreads(trial.cores)
@@ -95,7 +107,7 @@ def run_mallet(trial: Trial) -> Progress:
                 with clock:
                     model.estimate()
                 model.printTypeTopicCounts(java.java.io.File(counts))
-                yield clock.seconds, Topics.from_counts(_read_counts(counts, trial), alpha, BETA)
+                yield clock.seconds, Topics.from_counts(_read_counts(counts, trial), ALPHA, BETA)
         finally:
             gateway.shutdown()
             gateway.java_process.kill()

@@ -13,7 +13,6 @@ import pyarrow.parquet as pq
 from scipy.optimize import linear_sum_assignment
 
 import lda_spark
-from lda_spark.engines.spark.session import spark_session
 
 LEVEL = 0.9
 PRIORS = {"alpha": 0.1, "beta": 0.05}
@@ -56,10 +55,10 @@ def coverage(model: lda_spark.Model, fitted: Path, truth: Path) -> dict[str, flo
 
 
 def main(names: list[str]) -> None:
-    with spark_session() as spark, tempfile.TemporaryDirectory() as work:
+    with tempfile.TemporaryDirectory() as work:
         for name in names:
             truth, fitted = Path(work, name), Path(work, f"{name}-model")
-            documents = lda_spark.generate(spark, output=truth, **CORPORA[name], **PRIORS)
+            documents = lda_spark.generate(output=truth, **CORPORA[name], **PRIORS)
             true, every_word = CORPORA[name]["topics"], {"min_df": 1, "max_df": 1.0}
             tried = [true // 2, true - 1, true, true + 2, 4 * true]
             result = lda_spark.select(documents, topics=tried, alpha=0.1, folds=3, **every_word)

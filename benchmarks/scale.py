@@ -1,4 +1,4 @@
-"""Generate a very large corpus and train on it, watching memory. Prints JSON."""
+"""Generate a very large corpus and train on it in Spark, watching memory. Prints JSON."""
 
 import argparse
 import json
@@ -6,17 +6,19 @@ import logging
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import psutil
-from pyspark.sql import SparkSession
 
 import lda_spark
-from benchmarks.processes import Sizes, peaks_of, resident_memory, run_command
-from lda_spark.engines.spark.session import spark_session
+from benchmarks.planted import FOUND, matches, true_phi
+from benchmarks.processes import peaks_of, resident_memory
+from lda_spark.model.generation import Process
+from lda_spark.settings.generation import GenerateSettings
 
 CASES = {
     "billion": (
         {"documents": 4_000_000, "length": 250, "topics": 100, "words": 30_000, "beta": 0.5},
-        {"iterations": 10, "partitions": 256},
+        {},
     ),
     "wide": (
         {"documents": 250_000, "length": 200, "topics": 1000, "words": 1_000_000, "beta": 0.001},
@@ -29,46 +31,49 @@ CASES = {
 }
 
 
-def state_size(spark: SparkSession) -> Sizes:
-    """The GB of the blocks and assignments. The first cached RDD is the tokenised input."""
-    cached = sorted(
-        (rdd.id(), rdd.memSize() + rdd.diskSize()) for rdd in spark._jsc.sc().getRDDStorageInfo()
-    )
-    return [("state", sum(size for _, size in cached[1:]) / 1e9)]
+def recovered(model: lda_spark.Model, shape: dict[str, float]) -> int:
+    words = [int(word[1:]) for word in model.vocabulary.words]
+    true = true_phi(Process.draw(GenerateSettings(**shape)))[:, words]
+    return int((matches(true, model.topics.phi_rows(np.arange(len(words))).T) >= FOUND).sum())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for the corpus, which is kept")
     parser.add_argument("case", choices=CASES)
-    arguments = parser.parse_args()
+    parser.add_argument("--share", type=float, default=1, help="of the case's documents")
+    given = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    (shape, settings), corpus = CASES[arguments.case], arguments.work / arguments.case
-    flags = [f"--{name}={value}" for name, value in shape.items()]
-    generating, _ = run_command(
-        "generate", *flags, "--zipf=0.5", "--no-doc-topics", "--output", corpus
-    )
-    print(json.dumps({"generating": round(generating, 1)}), flush=True)
+    (shape, settings), corpus = CASES[given.case], given.work / f"{given.case}-{given.share:g}"
+    shape |= {"documents": int(shape["documents"] * given.share), "zipf": 0.5}
+    documents = lda_spark.generate(output=corpus, doc_topics=False, **shape)
     with (
-        tempfile.TemporaryDirectory(dir=arguments.work) as output,
-        spark_session() as spark,
-        peaks_of(lambda: resident_memory(psutil.Process()) + state_size(spark)) as peaks,
+        tempfile.TemporaryDirectory(dir=given.work) as output,
+        peaks_of(lambda: resident_memory(psutil.Process())) as peaks,
     ):
         model = lda_spark.train(
-            spark.read.parquet(str(corpus / "documents")),
+            documents,
+            engine="spark",
             output=output,
             topics=shape["topics"],
             min_df=1,
-            max_df=1.0,
             max_vocabulary=shape["words"],
             doc_topics=False,
             **settings,
         )
-    facts = {name: model.facts[name] for name in ("tokens", "seconds")}
-    iterations = model.tables["history"]["seconds"].to_numpy().round(1).tolist()
-    print(
-        json.dumps(facts | {"words": len(model.vocabulary), "iterations": iterations, "GB": peaks})
-    )
+    history = model.tables["history"].to_pydict()
+    seconds, sampled = np.array(history["seconds"]), np.array(history["sampled"])
+    sweep = float(np.median(seconds[sampled == 1]))
+    figures = {
+        "tokens": model.manifest.tokens,
+        "words": len(model.vocabulary),
+        "seconds": model.manifest.seconds,
+        "stages": {f"{s:.3f}": seconds[sampled == s].round(1).tolist()[-8:] for s in set(sampled)},
+        "median full sweep": round(sweep, 2),
+        "sampling in full sweeps": round(model.manifest.seconds["sampling"] / sweep, 1),
+        "GB": peaks,
+    }
+    print(json.dumps(figures | ({} if settings else {"recovered": recovered(model, shape)})))
 
 
 if __name__ == "__main__":
