@@ -10,7 +10,7 @@ lazy from lda_spark.workflows.dry_run import dry_run
 lazy from lda_spark.workflows.train import train
 
 SETTINGS = (SourceSettings, *TRAIN, DryRunSettings, ListingSettings)
-REQUIRED = ("input", "topics")
+REQUIRED = ("input",)
 
 
 def run(values: Values) -> None:

@@ -24,6 +24,7 @@ from lda_spark.store.finished import MODEL
 from lda_spark.store.model_folder import read_model, write_model
 from lda_spark.store.output import Output
 from lda_spark.training.plan import Plan
+from lda_spark.training.review import Limit
 from lda_spark.training.seeding import Seeds, nearby_words, steered, with_prior
 from lda_spark.updating.change_flags import with_names_and_changes
 from lda_spark.updating.lineage import with_descent
@@ -74,6 +75,7 @@ class ModelRun:
         """A model of this corpus and the seed words alone, whatever prior the plan has."""
         manifest = self.manifest(reading, Manifest()).with_warnings(seeds.warnings)
         manifest = manifest.with_notes(*corpus.notes)
+        plan = plan.with_room_for(len(self.seed_words))
         prior = seeds.prior(corpus.vocabulary, corpus.word_counts, plan.topics)
         if prior is not None:
             nearby = corpus.training.map(partial(nearby_words, prior, plan.topics))
@@ -87,6 +89,11 @@ class ModelRun:
             kernel=plan.kernel,
             seeds=seeds.words,
         )
+        if plan.search:
+            manifest = manifest.with_notes(
+                f"Topics found: {len(fitted.topics):,} ({fitted.limit or Limit.SWEEPS}). "
+                "For another number, give --topics, or cut the tree with `lda-spark edit`."
+            )
         topics, tables = with_prior(fitted.topics, prior), {"history": fitted.history}
         return Model(topics, corpus.vocabulary, tables, manifest, seeds.names)
 

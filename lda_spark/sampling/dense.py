@@ -35,24 +35,35 @@ _ROOM = LANES + 1
 _RING = np.uint64(2 * LANES)
 _TURN, _PLACE = np.uint64(32), np.uint64(2**32 - 1)
 _TOKEN = np.float32(1)
+_WIDEST_SHARED = 512
 
 
-def sweep_dense(block: Block, old: Array, conditional: Conditional, states: Array) -> Array:
-    """New assignments for the block's tokens. `states` are the documents' random streams."""
+def sweep_dense(
+    block: Block, old: Array, conditional: Conditional, states: Array, is_passing: bool = False
+) -> Array:
+    """New assignments for the block's tokens. `states` are the documents' random streams.
+
+    A number of topics that `is_passing` doesn't repay compiling a kernel of its own.
+    """
     rows = conditional.rows()
     width, documents = len(rows.alpha), len(block.keys)
     doc_weights = aligned_zeros(documents * width, np.float32)
     doc_weights.reshape(documents, width)[:] = rows.alpha
     new, batch_of = np.empty_like(old), np.zeros(documents, np.uint32)
     tokens = (block.offsets, block.documents, old, new)
-    _kernel_for(width)(*tokens, doc_weights, states, batch_of, *conditional.word_topic, *rows)
+    sweep = _kernel_for(0 if is_passing and width <= _WIDEST_SHARED else width)
+    sweep(*tokens, doc_weights, states, batch_of, *conditional.word_topic, *rows)
     return new
 
 
 @cache
-def _kernel_for(width: int) -> Callable[..., None]:
-    """With the padded number of topics as a constant, the loops over topics unroll."""
-    ring_size, running_size, row = int(_RING) * width, (LANES + 1) * width, np.uint64(width)
+def _kernel_for(fixed_width: int) -> Callable[..., None]:
+    """With the padded number of topics as a constant, the loops over topics unroll.
+
+    With 0 the kernel takes any width, and draws the same.
+    """
+    room = fixed_width or _WIDEST_SHARED
+    ring_size, running_size = int(_RING) * room, (LANES + 1) * room
 
     @kernel
     def sweep(
@@ -72,8 +83,10 @@ def _kernel_for(width: int) -> Callable[..., None]:
         beta: float,
         topics: int,
     ) -> None:
+        width = fixed_width or len(alpha)
+        row = np.uint64(width)
         phi, own_ratio = on_stack(ring_size, np.float32), on_stack(ring_size, np.float32)
-        counts, running = on_stack(width, np.float32), on_stack(running_size, np.float32)
+        counts, running = on_stack(room, np.float32), on_stack(running_size, np.float32)
         batch, waiting = on_stack(_ROOM, np.uint64), on_stack(_ROOM, np.uint64)
         doc_rows, draws = on_stack(LANES, np.uint64), on_stack(LANES, np.uint32)
         without_own, drawn = on_stack(LANES, np.float32), on_stack(LANES, np.float32)

@@ -1,5 +1,7 @@
 """One iteration's work on a run of blocks, on a thread or in a Spark task alike."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +15,27 @@ from lda_spark.sampling.dense import sweep_dense
 from lda_spark.sampling.exact import sweep_exact
 from lda_spark.sampling.sparse import sweep_sparse
 
-KERNELS = {"dense": sweep_dense, "sparse": sweep_sparse, "exact": sweep_exact}
+DENSE_FOR_ANY_K = "dense for any K"
+KERNELS: dict[str, Callable[[Block, Array, Conditional, Array], Array]] = {
+    "dense": sweep_dense,
+    DENSE_FOR_ANY_K: partial(sweep_dense, is_passing=True),
+    "sparse": sweep_sparse,
+    "exact": sweep_exact,
+}
 # Blocks wait to be added up together, until they hold this many tokens.
 _PENDING_TOKENS = 32_000_000
+
+
+class Halving(NamedTuple):
+    """Splits every topic: in a random half of the documents, topic k becomes `topics + k`."""
+
+    topics: int
+    seed: int
+    iteration: int
+
+    def of(self, block: Block, assignments: Array) -> Array:
+        sides = keyed(block.keys, "halve", self.seed, self.iteration) >> np.uint64(63)
+        return (sides.astype(np.uint16) * self.topics).take(block.documents) + assignments
 
 
 class Sweep(NamedTuple):
@@ -26,6 +46,7 @@ class Sweep(NamedTuple):
     seed: int
     iteration: int
     labels: Array | None = None
+    halving: Halving | None = None
 
 
 class Delta:
@@ -46,6 +67,7 @@ class Delta:
     def sweep(self, block: Block, old: Array, sweep: Sweep) -> Array:
         """The block's new assignments."""
         old = old.astype(np.uint16, copy=False) if sweep.labels is None else sweep.labels[old]
+        old = old if sweep.halving is None else sweep.halving.of(block, old)
         states = keyed(block.keys, "sweep", sweep.seed, sweep.iteration)
         new = KERNELS[sweep.kernel](block, old, sweep.conditional, states)
         self.moved += int(np.count_nonzero(new != old))

@@ -16,7 +16,15 @@ Alpha = Literal["auto", "1/K", "50/K"] | tuple[float, ...]
 Beta = Literal["auto"] | float
 
 _PRIOR_VALUES: TypeAdapter[tuple[float, ...]] = TypeAdapter(CommaList[PriorValue])
+_TOPICS: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=1, le=MAX_TOPICS)])
 _IN_RANGE = f"a number from {PRIOR_RANGE[0]:g} to {PRIOR_RANGE[1]:g}"
+
+
+def parse_topics(value: object) -> object:
+    try:
+        return value if value == "auto" else _TOPICS.validate_python(value)
+    except ValidationError:
+        raise ValueError(f"give a whole number from 1 to {MAX_TOPICS:,}, or auto") from None
 
 
 def parse_alpha(value: object) -> object:
@@ -51,8 +59,8 @@ class SamplerSettings(Settings):
 
 
 class ModelSettings(Settings):
-    topics: int = Field(ge=1, le=MAX_TOPICS)
-    """The number of topics, K."""
+    topics: Literal["auto"] | int = "auto"
+    """The number of topics, K, or auto to find it."""
 
     alpha: Alpha | None = None
     """The prior on a document's topics: a number, one for each topic, 1/K, 50/K or auto
@@ -61,11 +69,14 @@ class ModelSettings(Settings):
     beta: Beta = "auto"
     """The prior on a topic's words: a number or auto (learned)."""
 
+    _topics = field_validator("topics", mode="before")(parse_topics)
     _alpha = field_validator("alpha", mode="before")(parse_alpha)
     _beta = field_validator("beta", mode="before")(parse_beta)
 
     def model_post_init(self, _: object) -> None:
         if isinstance(self.alpha, tuple) and len(self.alpha) not in (1, self.topics):
+            if self.topics == "auto":
+                raise ValueError("--alpha has a value for each topic, so give --topics too.")
             raise ValueError(
                 f"--alpha has {len(self.alpha)} values. Give one, or one for each of the "
                 f"{self.topics} topics."

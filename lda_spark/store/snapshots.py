@@ -37,6 +37,9 @@ class RunState:
     ahead: Array = field(default_factory=lambda: np.empty(0, np.int64))
     """While momentum lasts: what the next sweep sees in each non-zero word-topic cell."""
 
+    limit: str | None = None
+    """What the search for K has seen to limit it."""
+
     def to_bytes(self) -> bytes:
         names = {entry.name for entry in fields(self)} - {"alpha", "ahead", "summed"}
         numbers = json.dumps({name: getattr(self, name) for name in names}).encode()

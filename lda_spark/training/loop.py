@@ -20,10 +20,11 @@ from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
 from lda_spark.sampling.momentum import extrapolated
-from lda_spark.sampling.sweeps import Sweep
+from lda_spark.sampling.sweeps import DENSE_FOR_ANY_K, Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.fold_in import folded_in
 from lda_spark.training.merging import merge_labels
+from lda_spark.training.moves import Move, next_move
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
 
@@ -32,6 +33,8 @@ HISTORY_SCHEMA = pa.schema(
     | dict.fromkeys(("sampled", "seconds", "moved", "alpha_sum", "beta", *SCORES), pa.float64())
 )
 _MAX_FRUITLESS_RECOVERIES = 3
+_CLOSED_TOTAL = 1e24
+"""So many tokens leave a topic no chance of any word."""
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +45,15 @@ class Fit:
 
     topics: Topics
     history: pa.Table
+    limit: str | None = None
+    """What limited K, if a search could tell."""
 
     @staticmethod
     def of(state: RunState) -> Fit:
         assert state.summed is not None
         averaged = state.summed._replace(values=state.summed.values / state.samples)
         history = pa.Table.from_pylist(state.history, HISTORY_SCHEMA)
-        return Fit(Topics(averaged, state.alpha, state.beta), history)
+        return Fit(Topics(averaged, state.alpha, state.beta), history, state.limit)
 
 
 def fit(
@@ -119,11 +124,11 @@ class Chain:
         started = time.perf_counter()
         plan, state, schedule = self._plan, self.state, self._plan.schedule
         state.iteration += 1
-        merges = state.iteration > schedule.merge_after and self._topics > plan.topics
-        labels = self._merge() if merges else None
+        move = self._move()
 
-        conditional, before = self._conditional(), self.word_topic
-        sweep = Sweep(conditional, plan.kernel, plan.seed, state.iteration, labels)
+        conditional, before = self._conditional(move.closed), self.word_topic
+        kernel = DENSE_FOR_ANY_K if plan.search and plan.kernel == "dense" else plan.kernel
+        sweep = Sweep(conditional, kernel, plan.seed, state.iteration, move.labels, move.halving)
         deltas, moved = self._shards.sweep(sweep)
         self.word_topic = add_counts([before, *deltas], self._topics)
         state.ahead = np.empty(0, np.int64)
@@ -146,7 +151,22 @@ class Chain:
         if self._snapshots and not self.is_finished:
             self._snapshots.save_if_due(state, self._shards.save)
 
-    def _conditional(self) -> Conditional:
+    def _move(self) -> Move:
+        """Change the number of topics, if that is due."""
+        plan, state = self._plan, self.state
+        move = Move(self.word_topic, state.alpha)
+        if plan.search is not None:
+            if state.iteration <= plan.schedule.merge_after + 1:
+                move = next_move(self._shards, plan, state.iteration, self.word_topic, state.alpha)
+        elif state.iteration > plan.schedule.merge_after and self._topics > plan.topics:
+            move = self._merge()
+        if len(move.alpha) != self._topics:
+            state.ahead = np.empty(0, np.int64)
+        self.word_topic, state.alpha = move.word_topic, move.alpha
+        state.limit = move.limit or state.limit
+        return move
+
+    def _conditional(self, closed: Array) -> Conditional:
         state, counts = self.state, self.word_topic
         counts = self._with_prior(
             counts._replace(values=state.ahead) if state.ahead.size else counts
@@ -154,6 +174,7 @@ class Chain:
         alpha_factor, beta_factor = self._plan.schedule.factors(state.iteration)
         # Totals rise with beta. Otherwise a high beta lets the large topics starve the small ones.
         totals = counts.topic_totals(self._topics) * beta_factor
+        totals[closed] = _CLOSED_TOTAL
         return Conditional(counts, totals, state.alpha * alpha_factor, state.beta * beta_factor)
 
     def _with_prior(self, counts: Counts) -> Counts:
@@ -161,12 +182,12 @@ class Chain:
             return counts
         return weighted_sum([(counts, 1), (self._plan.prior, 1)], self._topics)
 
-    def _merge(self) -> Array:
+    def _merge(self) -> Move:
         plan, counts = self._plan, self._with_prior(self.word_topic)
         labels = merge_labels(counts, self._topics, plan.topics, plan.pinned_topics)
-        self.word_topic, self.state.alpha = self.word_topic.relabelled(labels), plan.alpha.copy()
-        self.state.alpha[labels[-1]] = max(plan.alpha[labels[-1]], plan.schedule.background)
-        return labels
+        alpha = plan.alpha.copy()
+        alpha[labels[-1]] = max(alpha[labels[-1]], plan.schedule.background)
+        return Move(self.word_topic.relabelled(labels), alpha, labels)
 
     def _learn_priors(self) -> None:
         plan, state = self._plan, self.state

@@ -18,12 +18,17 @@ def merge_labels(word_topic: Counts, topics: int, wanted: int, pinned: int = 0) 
     This is Ward's method on the square roots of phi, whose cost is a second-order estimate of the
     word likelihood that a merge loses.
     """
+    distances, sizes = word_distances(word_topic, topics), word_topic.topic_totals(topics) + 1
+    return labels_after(islice(ward_joins(distances, sizes, pinned), topics - wanted), topics)
+
+
+def word_distances(word_topic: Counts, topics: int, words: int = _MAX_WORDS) -> Array:
+    """[topics, topics]: squared distances between the roots of phi, over the commonest words."""
     sizes = word_topic.topic_totals(topics) + 1
     running = np.append(0, np.cumsum(word_topic.values))
-    frequent = np.argsort(-np.diff(running[word_topic.offsets]), kind="stable")[:_MAX_WORDS]
+    frequent = np.argsort(-np.diff(running[word_topic.offsets]), kind="stable")[:words]
     # Whole numbers make the product exact, in whatever order a CPU's BLAS sums them.
     roots = np.rint(np.sqrt(word_topic.dense(frequent, topics) / sizes) * _STEPS)
     products = roots.T @ roots
     lengths = products.diagonal()
-    distances = lengths[:, None] + lengths - 2 * products
-    return labels_after(islice(ward_joins(distances, sizes, pinned), topics - wanted), topics)
+    return lengths[:, None] + lengths - 2 * products  # type: ignore[no-any-return]

@@ -17,6 +17,14 @@ from lda_spark.training.lengths import (
     thinnings,
 )
 from lda_spark.training.schedule import SHORT_DOCUMENT, Schedule, default_schedule, with_background
+from lda_spark.training.search import (
+    FIRST_ALPHA_SUM,
+    SAMPLED_FOR,
+    SEARCH_SWEEPS,
+    Search,
+    first_topics,
+    search_schedule,
+)
 
 MAX_DENSE_TOPICS = 400
 FEW_DOCUMENTS = 500
@@ -52,6 +60,9 @@ class Plan:
     later: tuple[Schedule, ...] = ()
     """The stages that carry the topics to ever larger samples. The last has every document."""
 
+    search: Search | None = None
+    """With it, the first stage only starts with `topics`, and ends with as many as it finds."""
+
     start: Topics | None = None
     """The topics that the first assignments are drawn from, if not at random."""
 
@@ -69,11 +80,18 @@ class Plan:
     def stages(self) -> tuple[Schedule, ...]:
         return (self.schedule, *self.later)
 
+    def with_room_for(self, seeded: int) -> Plan:
+        """A search starts with spare topics beside those that have seed words."""
+        if self.search is None or self.topics > 2 * seeded:
+            return self
+        return replace(self, alpha=np.full(2 * seeded, FIRST_ALPHA_SUM / (2 * seeded)))
+
 
 def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) -> Plan:
+    if model.topics == "auto":
+        return _searching(model, sampler, size)
     topics, given = model.topics, chosen_alpha(model, size)
-    rules = {"auto": USUAL_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
-    alpha = np.full(topics, rules[given] if isinstance(given, str) else given, np.float64)
+    alpha = alpha_for(given, topics)
     beta = _FIRST_BETA if model.beta == "auto" else model.beta
     kernel = _choose_kernel(sampler.sampler, topics, size)
     is_staged = sampler.iterations is None and kernel != "exact"
@@ -99,6 +117,26 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
             growth_schedule(each, topics, size.tokens, size.words, beta, signal) for each in later
         ),
     )
+
+
+def _searching(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) -> Plan:
+    likely = min(first_topics(size.documents, size.tokens), SAMPLED_FOR)
+    plan = make_plan(model.replace(topics=likely), sampler, size)
+    thinning = plan.schedule.thinning
+    topics = first_topics(size.documents // thinning, size.tokens // thinning)
+    iterations = sampler.iterations or max(SEARCH_SWEEPS, plan.schedule.iterations)
+    mean_count = size.tokens / (thinning * size.words * topics)
+    return replace(
+        plan,
+        alpha=np.full(topics, FIRST_ALPHA_SUM / topics),
+        schedule=search_schedule(iterations, thinning, mean_count, plan.beta),
+        search=Search.of(iterations, chosen_alpha(model, size), size.documents, size.tokens),
+    )
+
+
+def alpha_for(given: Alpha, topics: int) -> Array:
+    rules = {"auto": USUAL_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
+    return np.full(topics, rules[given] if isinstance(given, str) else given, np.float64)
 
 
 def chosen_alpha(model: ModelSettings, size: CorpusSize) -> Alpha:

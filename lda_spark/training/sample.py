@@ -29,7 +29,7 @@ class TokenSample:
     """Some tokens and the doc_topic counts of their documents, as columns of uint64."""
 
     tokens: Array
-    """The rows are document keys and words."""
+    """The rows are document keys, words and their topics."""
 
     cells: Array
     """The rows are document keys, topics and counts."""
@@ -48,7 +48,7 @@ class TokenSample:
         cells, counts = np.unique(documents << 16 | assignments[places], return_counts=True)
         columns = block.keys[cells >> 16], cells & 0xFFFF, counts
         return TokenSample(
-            np.stack([keys[is_scored], words[is_scored]]),
+            np.stack([keys, words, assignments[places]], dtype=np.uint64)[:, is_scored],
             np.stack(columns, dtype=np.uint64, casting="unsafe"),
         )
 
@@ -58,7 +58,7 @@ class TokenSample:
 
     def score(self, topics: Topics) -> LogScore:
         """With theta from the documents' own counts."""
-        token_keys, words = self.tokens[:, np.argsort(self.tokens[0])]
+        token_keys, words, _ = self.tokens[:, np.argsort(self.tokens[0])]
         cell_keys, cell_topics, counts = self.cells[:, np.argsort(self.cells[0])]
         keys, cell_rows = np.unique(cell_keys, return_inverse=True)
         token_rows = np.searchsorted(keys, token_keys)

@@ -8,7 +8,7 @@ from lda_spark.arrays.layout import Array, padded
 _MAX_SAMPLES = 16
 _MAX_TOPICS_TO_MERGE = 500
 _SCORES_PER_RUN = 6
-_START_PIECE = 32
+START_PIECE = 32
 SHORT_DOCUMENT = 30
 """Tokens, on average. Such documents say little about alpha, and have no room for a background."""
 
@@ -102,7 +102,7 @@ def default_schedule(
     hot_beta = tokens / (words * topics)
     return Schedule(
         iterations,
-        start_piece=_START_PIECE,
+        start_piece=START_PIECE,
         spare_topics=spare if merge_after and 1 < topics <= _MAX_TOPICS_TO_MERGE else 0,
         merge_after=merge_after,
         alpha_heat=max(1.0, hot_alpha * topics / math.fsum(alpha)),

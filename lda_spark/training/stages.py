@@ -13,6 +13,7 @@ from lda_spark.arrays.hashing import fractions, keyed
 from lda_spark.arrays.layout import Array
 from lda_spark.protocols.shards import Shards
 from lda_spark.store.snapshots import Snapshots
+from lda_spark.training.lengths import growth_schedule, signal_of
 from lda_spark.training.loop import HISTORY_SCHEMA, Fit, fit
 from lda_spark.training.plan import Plan
 from lda_spark.training.schedule import Schedule, with_hot_beta
@@ -64,7 +65,7 @@ def fit_in_stages(
         stage = _stage(plan, number, fits[-1] if fits else None)
         with open_shards(schedule.thinning) as shards:
             fits.append(fit(shards, stage, own, partial(on_iteration, number)))
-    return Fit(fits[-1].topics, _joined(fits))
+    return Fit(fits[-1].topics, _joined(fits), fits[0].limit)
 
 
 def _stage(plan: Plan, number: int, earlier: Fit | None) -> Plan:
@@ -72,6 +73,11 @@ def _stage(plan: Plan, number: int, earlier: Fit | None) -> Plan:
     if earlier is None:
         return stage
     start = with_prior(earlier.topics, _on_sample(plan, number - 1).prior)
+    if search := plan.search:
+        shape = len(start), search.tokens, start.word_topic.words
+        signal = signal_of(search.documents, search.tokens)
+        schedule = growth_schedule(stage.schedule.thinning, *shape, plan.beta, signal)
+        stage = replace(stage, schedule=schedule, search=None)
     # Iterations count from 1 again, so the same seed would repeat the earlier stage's draws.
     seed = int(keyed(np.array([plan.seed], np.uint64), "stage", number)[0]) >> 1
     schedule = with_hot_beta(stage.schedule, plan.beta, start.beta)

@@ -127,7 +127,8 @@ def _memory(corpus: Corpus, plan: Plan, run: RunSettings) -> Iterator[str]:
         return
     needs = layout.needs
     where = f"in {layout.partitions} Spark tasks" if layout.partitions else "in one process"
-    yield f"Memory for {plan.topics:,} topics, sampled {where} by the {plan.kernel} kernel:"
+    topics = f"{plan.topics:,} topics" + " at the start of the search" * bool(plan.search)
+    yield f"Memory for {topics}, sampled {where} by the {plan.kernel} kernel:"
     parts = {"the driver": needs.driver, "tokens and assignments": needs.shards}
     if layout.partitions:
         parts |= {"each Python worker": needs.worker, "each broadcast": needs.message}

@@ -44,7 +44,7 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
     earlier, word_lists = job.settings.get("align_to"), word_lists_of(job)
     parent = Parent.load(job, earlier, "--align-to") if earlier else None
     with open_run(job, request, parent) as run:
-        if len(run.seed_words) > wanted.topics:
+        if wanted.topics != "auto" and len(run.seed_words) > wanted.topics:
             raise UserError(
                 f"--seed-words names {len(run.seed_words):,} topics, and --topics is "
                 f"{wanted.topics:,}. Raise it."

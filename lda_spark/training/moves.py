@@ -1,0 +1,94 @@
+"""The moves by which `--topics auto` changes the number of topics, each just before a sweep."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from lda_spark.arrays.layout import Array
+from lda_spark.model.priors import learn_alpha
+from lda_spark.protocols.shards import Shards
+from lda_spark.sampling.blocks import Block
+from lda_spark.sampling.counts import Counts, add_counts
+from lda_spark.sampling.sweeps import Halving
+from lda_spark.training.plan import Plan, alpha_for
+from lda_spark.training.review import Limit, review
+from lda_spark.training.sample import TokenSample
+from lda_spark.training.worth import Evidence
+
+_SAMPLE_PER_TOPIC, _LEAST_SAMPLE, _MOST_SAMPLE = 1500, 30_000, 200_000
+_LEAST_ALPHA_OF_A_HALF = 0.05
+"""With less, a document would never leave the half that chance gave it."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """The counts and weights after it, and what the sweep does to the assignments to match."""
+
+    word_topic: Counts
+    alpha: Array
+    labels: Array | None = None
+    halving: Halving | None = None
+    closed: Array = field(default_factory=lambda: np.empty(0, np.uint16))
+    """No token may draw these topics, so the sweep shares theirs out among the others."""
+
+    limit: Limit | None = None
+
+
+def next_move(shards: Shards, plan: Plan, iteration: int, word_topic: Counts, alpha: Array) -> Move:
+    """For each iteration of the search, and for the first after it."""
+    search, pinned = plan.search, plan.pinned_topics
+    assert search is not None
+    if iteration in search.splits:
+        return _split(shards, Halving(len(alpha), plan.seed, iteration), alpha)
+    if iteration in search.reviews and len(alpha) > 1:
+        move = _reviewed(shards, word_topic, alpha, pinned)
+        return move if search.follows_last_split(iteration) else replace(move, limit=None)
+    move = _without_empty_topics(word_topic, alpha, pinned)
+    if iteration > plan.schedule.merge_after and not plan.learn_alpha:
+        return replace(move, alpha=alpha_for(search.alpha, len(move.alpha)))
+    return move
+
+
+def _reviewed(shards: Shards, word_topic: Counts, alpha: Array, pinned: int) -> Move:
+    size = min(max(_SAMPLE_PER_TOPIC * len(alpha), _LEAST_SAMPLE), _MOST_SAMPLE)
+    fraction = min(1.0, size / int(word_topic.values.sum()))
+    evidence = Evidence.of(shards.total(partial(TokenSample.of, fraction)))
+    if not len(evidence.documents.words):  # Chance can pass over a few very long documents.
+        return Move(word_topic, alpha)
+    alpha = learn_alpha(alpha, evidence.document_counts)
+    labels, deleted, limit = review(evidence, word_topic, alpha, pinned)
+    return replace(_relabelled(word_topic, alpha, labels), closed=deleted, limit=limit)
+
+
+def _split(shards: Shards, halving: Halving, alpha: Array) -> Move:
+    counted = shards.total(partial(_Halves.of, halving))
+    halves = np.tile(np.maximum(alpha / 2, _LEAST_ALPHA_OF_A_HALF), 2)
+    return Move(counted.word_topic, halves, halving=halving)
+
+
+def _without_empty_topics(word_topic: Counts, alpha: Array, pinned: int) -> Move:
+    is_kept = word_topic.topic_totals(len(alpha)) > 0
+    is_kept[:pinned] = True
+    labels = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint16)
+    return _relabelled(word_topic, alpha * is_kept, labels)
+
+
+def _relabelled(word_topic: Counts, alpha: Array, labels: Array) -> Move:
+    if labels.max() + 1 == len(labels):
+        return Move(word_topic, alpha)
+    return Move(word_topic.relabelled(labels), np.bincount(labels, alpha), labels)
+
+
+@dataclass(frozen=True)
+class _Halves:
+    word_topic: Counts
+    topics: int
+
+    @staticmethod
+    def of(halving: Halving, block: Block, assignments: Array) -> _Halves:
+        topics = 2 * halving.topics
+        return _Halves(add_counts([block.tally(halving.of(block, assignments))], topics), topics)
+
+    def __add__(self, other: _Halves) -> _Halves:
+        return _Halves(add_counts([self.word_topic, other.word_topic], self.topics), self.topics)
