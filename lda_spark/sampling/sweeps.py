@@ -13,6 +13,7 @@ from lda_spark.sampling.conditional import Conditional
 from lda_spark.sampling.counts import Counts, add_counts
 from lda_spark.sampling.dense import sweep_dense
 from lda_spark.sampling.exact import sweep_exact
+from lda_spark.sampling.halving import Halving
 from lda_spark.sampling.sparse import sweep_sparse
 
 DENSE_FOR_ANY_K = "dense for any K"
@@ -24,18 +25,6 @@ KERNELS: dict[str, Callable[[Block, Array, Conditional, Array], Array]] = {
 }
 # Blocks wait to be added up together, until they hold this many tokens.
 _PENDING_TOKENS = 32_000_000
-
-
-class Halving(NamedTuple):
-    """Splits every topic: in a random half of the documents, topic k becomes `topics + k`."""
-
-    topics: int
-    seed: int
-    iteration: int
-
-    def of(self, block: Block, assignments: Array) -> Array:
-        sides = keyed(block.keys, "halve", self.seed, self.iteration) >> np.uint64(63)
-        return (sides.astype(np.uint16) * self.topics).take(block.documents) + assignments
 
 
 class Sweep(NamedTuple):

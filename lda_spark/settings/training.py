@@ -24,7 +24,7 @@ def parse_topics(value: object) -> object:
     try:
         return value if value == "auto" else _TOPICS.validate_python(value)
     except ValidationError:
-        raise ValueError(f"give a whole number from 1 to {MAX_TOPICS:,}, or auto") from None
+        raise ValueError(f"give a whole number from 1 to {MAX_TOPICS}, or auto") from None
 
 
 def parse_alpha(value: object) -> object:

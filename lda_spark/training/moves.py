@@ -1,5 +1,6 @@
 """The moves by which `--topics auto` changes the number of topics, each just before a sweep."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -10,15 +11,15 @@ from lda_spark.model.priors import learn_alpha
 from lda_spark.protocols.shards import Shards
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.sweeps import Halving
+from lda_spark.sampling.halving import Halving
 from lda_spark.training.plan import Plan, alpha_for
 from lda_spark.training.review import Limit, review
 from lda_spark.training.sample import TokenSample
 from lda_spark.training.worth import Evidence
 
 _SAMPLE_PER_TOPIC, _LEAST_SAMPLE, _MOST_SAMPLE = 1500, 30_000, 200_000
-_LEAST_ALPHA_OF_A_HALF = 0.05
-"""With less, a document would never leave the half that chance gave it."""
+_HOT_ALPHA = 0.1
+"""Times the root of a document's mean count. With less, documents stay in the wrong halves."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def next_move(shards: Shards, plan: Plan, iteration: int, word_topic: Counts, al
     search, pinned = plan.search, plan.pinned_topics
     assert search is not None
     if iteration in search.splits:
-        return _split(shards, Halving(len(alpha), plan.seed, iteration), alpha)
+        halving = Halving.at_random(word_topic, len(alpha), plan.seed, iteration)
+        return _split(shards, halving, alpha, search.tokens / search.documents)
     if iteration in search.reviews and len(alpha) > 1:
         move = _reviewed(shards, word_topic, alpha, pinned)
         return move if search.follows_last_split(iteration) else replace(move, limit=None)
@@ -61,9 +63,9 @@ def _reviewed(shards: Shards, word_topic: Counts, alpha: Array, pinned: int) -> 
     return replace(_relabelled(word_topic, alpha, labels), closed=deleted, limit=limit)
 
 
-def _split(shards: Shards, halving: Halving, alpha: Array) -> Move:
+def _split(shards: Shards, halving: Halving, alpha: Array, length: float) -> Move:
     counted = shards.total(partial(_Halves.of, halving))
-    halves = np.tile(np.maximum(alpha / 2, _LEAST_ALPHA_OF_A_HALF), 2)
+    halves = np.tile(np.maximum(alpha / 2, _HOT_ALPHA * math.sqrt(length / (2 * len(alpha)))), 2)
     return Move(counted.word_topic, halves, halving=halving)
 
 

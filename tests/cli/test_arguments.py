@@ -35,7 +35,7 @@ def test_a_flag_beats_the_commands_table_which_beats_the_top(tmp_path):
     [
         ([], "COMMAND"),
         (["fit"], "'fit'"),
-        (TRAIN, "--topics is required"),
+        (["train", "--output=b"], "--input is required"),
         ([*TRAIN, "--topics=0"], "--topics"),
         ([*TRAIN, "--topics=many"], "--topics"),
         ([*TRAIN, "--topics=30001"], "30000"),

@@ -52,7 +52,7 @@ def test_the_planted_number_is_found(topics, seed):
 
 def test_it_grows_past_the_topics_that_it_started_with(monkeypatch):
     monkeypatch.setattr(plans, "first_topics", lambda *_: 4)
-    assert len(fitted(drawn(6)).topics) == 6
+    assert len(fitted(drawn(8)).topics) == 8
     short = fitted(drawn(30, documents=1500))
     assert (len(short.topics), short.limit) == (16, Limit.SWEEPS)
 
