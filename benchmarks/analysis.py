@@ -58,7 +58,7 @@ def scored(model: Path) -> pa.Table:
 
 def trend_by(table: pa.Table, groups: np.ndarray, cluster: str | None = None) -> Trend:
     rows = EmbeddedEngine().from_arrow(table.append_column("group", pa.array(groups)))
-    return sum_by(rows, "group", len(table["weights"][0]), is_asked_for=True, cluster=cluster)
+    return sum_by(rows, "group", matrix(table).mean(axis=0), is_asked_for=True, cluster=cluster)
 
 
 def null(corpora: Path, work: Path) -> None:

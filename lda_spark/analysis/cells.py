@@ -17,7 +17,7 @@ from lda_spark.corpus.fingerprints import value_hashes
 PARTS_PER_TOKEN = 2**24
 
 _ALONE = -1
-_WEIGHTS_AT_ONCE = 2**17
+_WEIGHTS_AT_ONCE = 2**18
 """So that the arrays made of them stay in the CPU's cache."""
 
 
@@ -51,7 +51,8 @@ class Cells:
 def sums_by(groups: Array, count: int, rows: Array, factors: Array | None = None) -> Array:
     """The sum of each group's rows of integers, each row times its factor."""
     factors = np.ones(len(groups), np.int64) if factors is None else factors
-    members = csc_array((factors, groups, np.arange(len(groups) + 1)), (count, len(groups)))
+    starts = np.arange(len(groups) + 1, dtype=groups.dtype)
+    members = csc_array((factors, groups, starts), (count, len(groups)))
     sums: Array = members @ rows
     return sums
 
@@ -107,7 +108,8 @@ def cluster_cells(batches: Iterable[Pieces]) -> Iterator[Cells]:
 def unit_numbers(cells: Cells) -> Array:
     """From 0, for cells that `cluster_cells` made."""
     is_first = (np.diff(cells.clusters, prepend=_ALONE) != 0) | (cells.clusters == _ALONE)
-    return np.cumsum(is_first) - 1
+    numbers: Array = np.cumsum(is_first) - 1
+    return numbers
 
 
 def _distinct(clusters: Array, steps: Array) -> tuple[Array, Array]:

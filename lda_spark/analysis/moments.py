@@ -1,9 +1,9 @@
-"""The two passes over a trend's cells. Both sum integers, so no order of rows changes them.
+"""The sums over a trend's cells. They are of integers, so no order of rows changes them.
 
 A cell's excess in a topic is its tokens there, less those that the overall share would give it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -18,47 +18,23 @@ _BITS = 23
 
 _MOST_CELLS = 2**16
 _LOW_BITS = 31
+_NEAR_ENOUGH = 0.25
+"""In standard deviations. Cubes and fourths only shape a tail, so a centre this near serves."""
 
 type _Sums = dict[str, Array]
 """Each array is the high bits stacked on the low bits, since the totals may outgrow an int64."""
 
 
 @dataclass(frozen=True)
-class Totals:
-    """By step. The last is for documents that have none."""
-
-    documents: Array
-    cells: Array
-    tokens: Array
-    parts: Array
-    """[steps, topics]."""
-
-    largest: int
-    """The most tokens in a cell."""
-
-    @staticmethod
-    def of(steps: int, cells: Cells) -> Totals:
-        counts = np.column_stack([cells.documents, np.ones(len(cells), np.int64), cells.tokens])
-        parts = np.zeros((steps + 1, cells.weights.shape[1]), np.int64)
-        for some in cells.slices(_MOST_CELLS):
-            parts += some.parts_by(some.steps, steps + 1)
-        documents, count, tokens = sums_by(cells.steps, steps + 1, counts).T
-        largest = int(cells.tokens[cells.steps < steps].max(initial=0))
-        return Totals(documents, count, tokens, parts, largest)
-
-    def __add__(self, other: Totals) -> Totals:
-        return Totals(
-            self.documents + other.documents,
-            self.cells + other.cells,
-            self.tokens + other.tokens,
-            self.parts + other.parts,
-            max(self.largest, other.largest),
-        )
-
-
-@dataclass(frozen=True)
 class Moments:
     """Of the steps that have documents. Tokens count in units of the largest cell."""
+
+    filled: list[int]
+    """Their numbers among all steps."""
+
+    documents: list[int]
+    left_out: int
+    """Documents that have no step."""
 
     cells: Array
     sizes: Array
@@ -93,42 +69,84 @@ class Moments:
     """Clusters, or documents."""
 
 
-def moments_of(cells: Batches[Cells], totals: Totals, is_clustered: bool) -> Moments:
-    steps = len(totals.cells) - 1
-    filled = np.flatnonzero(totals.cells[:steps])
-    parts = totals.parts[filled]
-    overall = parts.sum(axis=0) / parts.sum()
-    measure = partial(_measure, steps, overall.astype(np.float32), totals.largest, is_clustered)
-    found = cells.map(measure).reduce(_added, {})
+@dataclass(frozen=True)
+class Grid:
+    """What turns cells into integers."""
+
+    steps: int
+    largest: int
+    """No cell has more tokens."""
+
+    centre: Array
+    """[topics]: a guess at the overall shares. A good one saves a second pass."""
+
+    is_clustered: bool
+
+
+def moments_of(cells: Batches[Cells], grid: Grid) -> Moments | None:
+    """None if no cell has a step."""
+    sums = _about_centre(cells, grid)
+    if sums is None:
+        return None
+    is_far = (sums.overall - grid.centre) ** 2 * sums.size_squares.sum() > (
+        _NEAR_ENOUGH**2 * sums.squares.sum(axis=0)
+    )
+    if is_far.any() or sums.overlaps.any():
+        return _about_centre(cells, replace(grid, centre=sums.overall))
+    return sums
+
+
+def _about_centre(cells: Batches[Cells], grid: Grid) -> Moments | None:
+    """The squares are then moved to the overall shares, and the higher powers aren't."""
+    found = cells.map(partial(_measure, grid)).reduce(_added, {})
+    if "parts" not in found:
+        return None
     sums = {name: high * 2.0**_LOW_BITS + low for name, (high, low) in found.items()}
     products = {name: values / 4.0**_BITS for name, values in sums.items()}
+    filled = np.flatnonzero(sums["counts"][:-1, 0])
+    documents, count, tokens = sums["counts"][filled].astype(np.int64).T
+    parts = sums["parts"][filled]
+    overall = parts.sum(axis=0) / parts.sum()
+    shift = overall - grid.centre.astype(np.float32)
+    squares, sized, (size_squares, size_fourths) = (
+        products["squares"][filled],
+        products["sized"][filled],
+        products["size_powers"][filled].T,
+    )
+    moved = sized - shift * size_squares[:, None]
     return Moments(
-        cells=totals.cells[filled],
-        sizes=totals.tokens[filled] / totals.largest,
-        size_squares=products["size_powers"][filled, 0],
-        size_fourths=products["size_powers"][filled, 1],
+        filled=filled.tolist(),
+        documents=documents.tolist(),
+        left_out=int(sums["counts"][-1, 0]),
+        cells=count,
+        sizes=tokens / grid.largest,
+        size_squares=size_squares,
+        size_fourths=size_fourths,
         shares=parts / parts.sum(axis=1, keepdims=True),
         overall=overall,
-        squares=products["squares"][filled],
-        sized=products["sized"][filled],
+        squares=np.maximum(squares - shift * (sized + moved), 0),
+        sized=moved,
         cubes=products["cubes"],
         fourths=products["fourths"],
         across=products.get("across", np.zeros(len(overall))),
-        overlaps=sums.get("overlaps", np.zeros((steps, steps)))[np.ix_(filled, filled)],
-        units=int(sums.get("units", totals.cells[filled]).sum()),
+        overlaps=sums.get("overlaps", np.zeros((grid.steps, grid.steps)))[np.ix_(filled, filled)],
+        units=int(sums.get("units", count).sum()),
     )
 
 
-def _measure(steps: int, overall: Array, largest: int, is_clustered: bool, cells: Cells) -> _Sums:
+def _measure(grid: Grid, cells: Cells) -> _Sums:
+    steps = grid.steps
+    counts = np.column_stack([cells.documents, np.ones(len(cells), np.int64), cells.tokens])
+    sums = {"counts": _split(sums_by(cells.steps, steps + 1, counts))}
     if (cells.steps == steps).any():
         cells = cells.take(cells.steps < steps)
-    sums: _Sums = {}
     for some in cells.slices(_MOST_CELLS):
-        sizes, excesses = _scaled(some, overall, largest)
+        sizes, excesses = _scaled(some, grid)
         squares, size_squares = excesses * excesses, sizes * sizes
         size_powers = np.column_stack([size_squares, _shortened(size_squares) ** 2])
         short = _shortened(squares)
         found = {
+            "parts": some.parts_by(some.steps, steps),
             "size_powers": sums_by(some.steps, steps, size_powers),
             "squares": sums_by(some.steps, steps, squares),
             "sized": sums_by(some.steps, steps, excesses, sizes),
@@ -136,18 +154,18 @@ def _measure(steps: int, overall: Array, largest: int, is_clustered: bool, cells
             "fourths": np.einsum("ck,ck->k", short, short),
         }
         sums = _added(sums, {name: _split(values) for name, values in found.items()})
-    if is_clustered and len(cells):
-        sums |= _between_steps(cells, steps, overall, largest)
+    if grid.is_clustered and len(cells):
+        sums |= _between_steps(cells, grid)
     return sums
 
 
-def _between_steps(cells: Cells, steps: int, overall: Array, largest: int) -> _Sums:
-    units = unit_numbers(cells)
+def _between_steps(cells: Cells, grid: Grid) -> _Sums:
+    units, steps = unit_numbers(cells), grid.steps
     present = csr_array((np.ones(len(cells), np.int64), (units, cells.steps)), (len(units), steps))
     overlaps = (present.T @ present).toarray()
     np.fill_diagonal(overlaps, 0)
     is_spread = np.bincount(units)[units] > 1
-    _, excesses = _scaled(cells.take(is_spread), overall, largest)
+    _, excesses = _scaled(cells.take(is_spread), grid)
     _, owners = np.unique(units[is_spread], return_inverse=True)
     whole = sums_by(owners, len(owners), excesses)
     return {
@@ -157,16 +175,18 @@ def _between_steps(cells: Cells, steps: int, overall: Array, largest: int) -> _S
     }
 
 
-def _scaled(cells: Cells, overall: Array, largest: int) -> tuple[Array, Array]:
+def _scaled(cells: Cells, grid: Grid) -> tuple[Array, Array]:
     """The tokens and the excesses, as integers of up to _BITS bits."""
-    sizes = np.ceil(cells.tokens * (2**_BITS / largest)).astype(np.float32)
-    excesses = cells.weights - overall
+    sizes = np.ceil(cells.tokens * (2**_BITS / grid.largest)).astype(np.float32)
+    excesses = cells.weights - grid.centre.astype(np.float32)
     excesses *= sizes[:, None]
     return sizes.astype(np.int64), np.rint(excesses, out=excesses).astype(np.int64)
 
 
 def _shortened(products: Array) -> Array:
-    return (products + 2 ** (_BITS - 1)) >> _BITS
+    short: Array = products + 2 ** (_BITS - 1)
+    short >>= _BITS
+    return short
 
 
 def _split(sums: Array) -> Array:

@@ -1,14 +1,14 @@
 """Topic shares along a column. The driver gets only steps x topics numbers."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
 
-from lda_spark.analysis.cells import Cells, cluster_cells, document_cells, scatter_clusters
-from lda_spark.analysis.moments import Moments, Totals, moments_of
+from lda_spark.analysis.cells import cluster_cells, document_cells, scatter_clusters
+from lda_spark.analysis.moments import Grid, moments_of
 from lda_spark.analysis.significance import (
     CONFIDENCE,
     Slopes,
@@ -80,13 +80,16 @@ class Trend:
 def sum_by(
     doc_topics: Rows,
     column: str,
-    topics: int,
+    usual: Array,
     *,
     is_asked_for: bool,
     cluster: str | None = None,
     most_groups: int = MOST_GROUPS,
 ) -> Trend | None:
-    """Unless it is asked for, a column that would tell nothing, or show free text, gives None."""
+    """Unless it is asked for, a column that would tell nothing, or show free text, gives None.
+
+    `usual` has the topics' shares in the model.
+    """
     if not is_asked_for and not can_group(doc_topics.schema.field(column).type):
         return None
     for flag, name in (("--by", column), ("--cluster", cluster)):
@@ -98,21 +101,25 @@ def sum_by(
         return None
     weights = weights_column(doc_topics.schema)
     rows = only(doc_topics, column, "tokens", weights, cluster or column)
-    cells = rows.map(partial(document_cells, column, cluster, steps, topics))
-    summed = _summed(cells, len(steps.labels), cluster is not None)
-    if summed is None:
+    cells = rows.map(partial(document_cells, column, cluster, steps, len(usual)))
+    if cluster is None:
+        tokens = only(doc_topics, "tokens").map(partial(_scored_values, "tokens"))
+        sums = moments_of(cells, Grid(len(steps.labels), _most(tokens), usual, is_clustered=False))
+    else:
+        with cells.exchange(scatter_clusters).map_partitions(cluster_cells).cached() as merged:
+            largest = _most(merged.map(attrgetter("tokens")))
+            sums = moments_of(merged, Grid(len(steps.labels), largest, usual, is_clustered=True))
+    if sums is None:
         return None
-    totals, sums = summed
     if cluster is not None and sums.units == 1:
         raise UserError(f"--cluster: {cluster!r} has one value, so there is nothing to compare.")
-    filled = np.flatnonzero(totals.documents[:-1])
-    steps, (lower, upper) = steps.only(filled.tolist()), share_intervals(sums)
+    steps, (lower, upper) = steps.only(sums.filled), share_intervals(sums)
     return Trend(
         column=column,
         cluster=cluster,
         steps=steps,
-        documents=totals.documents[filled].tolist(),
-        left_out=int(totals.documents[-1]),
+        documents=sums.documents,
+        left_out=sums.left_out,
         units=sums.units,
         is_partial=weights != "weights",
         overall=sums.overall,
@@ -128,10 +135,5 @@ def _scored_values(column: str, rows: pa.RecordBatch) -> pa.Array:
     return scored_rows(rows)[column]
 
 
-def _summed(cells: Batches[Cells], steps: int, is_clustered: bool) -> tuple[Totals, Moments] | None:
-    """None if no document has a step."""
-    merged = cells.exchange(scatter_clusters).map_partitions(cluster_cells)
-    with merged.cached() if is_clustered else nullcontext(cells) as kept:
-        nothing = Totals(*np.zeros((4, steps + 1), np.int64), largest=0)  # type: ignore[call-arg]
-        totals = kept.map(partial(Totals.of, steps)).reduce(Totals.__add__, nothing)
-        return (totals, moments_of(kept, totals, is_clustered)) if totals.largest else None
+def _most(tokens: Batches[pa.Array]) -> int:
+    return int(tokens.map(np.asarray).map(partial(np.max, initial=1)).reduce(max, 1))

@@ -82,7 +82,7 @@ def _links(neighbours: Neighbours) -> coo_array:
     ends = np.column_stack([neighbours.topics, np.zeros(count, int)])
     alike = np.column_stack([neighbours.similarities, np.zeros(count)])
     lengths = 0.1 - np.log(np.clip(alike, _LEAST_SIMILARITY, 1))
-    starts, ranks = np.indices(ends.shape)
+    starts, ranks = np.meshgrid(np.arange(count), np.arange(ends.shape[1]), indexing="ij")
 
     def graph(chosen: Array) -> coo_array:
         return coo_array((lengths[chosen], (starts[chosen], ends[chosen])), (count, count))

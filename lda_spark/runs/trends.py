@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lda_spark.analysis.steps import MOST_GROUPS
 from lda_spark.analysis.trends import Trend, sum_by
+from lda_spark.arrays.layout import Array
 from lda_spark.corpus.documents import RESERVED
 from lda_spark.errors import UserError
 from lda_spark.formats.columns import listed, matching
@@ -34,7 +35,7 @@ def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[s
     if saved and (
         is_named or job.given is None or all(_found(n, saved) for n in [*names, *clusters])
     ):
-        trends = _sum_each(saved, names, len(model.topics), cluster, bool(by))
+        trends = _sum_each(saved, names, model.topics.shares, cluster, bool(by))
         if model.manifest.is_update and not is_named:
             return [replace(trend, covers="documents of this update alone") for trend in trends]
         return trends
@@ -43,7 +44,7 @@ def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[s
             present = job.rows(ColumnSettings.pick(job.settings)).schema.names
             names = [name for name in names if matching(name, present)]
         with fresh_scores(job, model, [*names, *clusters]) as scored:
-            return _sum_each(scored, names, len(model.topics), cluster, bool(by))
+            return _sum_each(scored, names, model.topics.shares, cluster, bool(by))
     if by:
         raise UserError("--by needs a saved model's doc_topics, or --input, or --scores.")
     log.warning("Shares by %s need a saved model's doc_topics, or the documents.", listed(names))
@@ -53,7 +54,7 @@ def topic_trends(job: Job, model: Model, folder: Finished | None, by: Sequence[s
 def trend_of(
     doc_topics: Rows,
     name: str,
-    topics: int,
+    usual: Array,
     cluster: str | None,
     is_asked_for: bool = True,
     most_groups: int = MOST_GROUPS,
@@ -64,7 +65,7 @@ def trend_of(
     return sum_by(
         doc_topics,
         column,
-        topics,
+        usual,
         is_asked_for=is_asked_for,
         cluster=cluster or None,
         most_groups=most_groups,
@@ -93,11 +94,11 @@ def _column(name: str, doc_topics: Rows, flag: str) -> str:
 
 
 def _sum_each(
-    doc_topics: Rows, names: Sequence[str], topics: int, cluster: str | None, is_asked_for: bool
+    doc_topics: Rows, names: Sequence[str], usual: Array, cluster: str | None, is_asked_for: bool
 ) -> list[Trend]:
     trends = []
     for column in dict.fromkeys(_column(name, doc_topics, "--by") for name in names):
-        if trend := trend_of(doc_topics, column, topics, cluster, is_asked_for):
+        if trend := trend_of(doc_topics, column, usual, cluster, is_asked_for):
             trends.append(trend)
         elif not is_asked_for:
             log.info("No shares by %r, whose values don't form groups. --by shows it.", column)

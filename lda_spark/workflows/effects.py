@@ -42,7 +42,8 @@ def effects(model: ModelOrPath, documents: Any = None, **settings: Any) -> dict[
         else:
             raise UserError(NO_SCORES)
         file = job.output_file(wanted.output, wanted.overwrite) if wanted.output else None
-        trend = trend_of(scores, wanted.by, outline.topics, cluster, most_groups=_MOST_LEVELS)
+        usual = outline.table["share"].to_numpy()
+        trend = trend_of(scores, wanted.by, usual, cluster, most_groups=_MOST_LEVELS)
         if trend is None or len(trend.documents) < 2:
             raise UserError(
                 f"--by: the scored documents have fewer than two values of {wanted.by!r}, so there "
@@ -50,7 +51,7 @@ def effects(model: ModelOrPath, documents: Any = None, **settings: Any) -> dict[
             )
         for caveat in _caveats(trend):
             log.warning(caveat)
-        result = describe_effects(trend, outline.top_words, outline.names)
+        result = describe_effects(trend, outline.table["top_words"].to_pylist(), outline.names)
         if file:
             file.write(parquet_bytes(effects_table(result)))
         return {"model_id": outline.model_id} | result

@@ -32,4 +32,10 @@ def trend_by(values, weights, tokens=100, sources=None, name="by"):
         rows_of(doc_topics(weights, tokens, **columns)),
         None if sources is None else "source",
     )
-    return sum_by(rows, name, weights.shape[1], is_asked_for=True, cluster=cluster)
+    return sum_by(
+        rows,
+        name,
+        np.full(weights.shape[1], 1 / weights.shape[1]),
+        is_asked_for=True,
+        cluster=cluster,
+    )

@@ -114,7 +114,7 @@ def test_neither_the_order_nor_the_batches_change_a_bit(cluster):
     tokens = random.integers(1, 100_000, 600)
     table = doc_topics(weights, tokens, by=random.integers(6, size=600), source=named)
     first, second = (
-        sum_by(rows, "by", TOPICS, is_asked_for=True, cluster=cluster)
+        sum_by(rows, "by", np.full(TOPICS, 1 / TOPICS), is_asked_for=True, cluster=cluster)
         for rows in (rows_of(table), rows_of(table.take(random.permutation(600)), 37))
     )
     assert first.units == (57 + 30 if cluster else 600)
@@ -138,6 +138,18 @@ def test_data_that_can_show_nothing_shows_nothing(groups, weights):
     assert (trend.p_values > 0.2).all()
     assert not any(trend.directions())
     assert ((trend.lower <= trend.shares) & (trend.shares <= trend.upper)).all()
+
+
+def test_the_models_shares_only_save_time():
+    random = np.random.default_rng(6)
+    weights = sparse_weights(random, 2000)
+    rows = rows_of(doc_topics(weights, random.integers(9, 99, 2000), by=np.arange(2000) % 5))
+    near, far = (
+        sum_by(rows, "by", usual, is_asked_for=True)
+        for usual in (1.1 * weights.mean(axis=0), np.eye(TOPICS)[0])
+    )
+    assert near.p_values == pytest.approx(far.p_values, abs=0.002)
+    assert near.upper == pytest.approx(far.upper, rel=1e-4)
 
 
 def test_one_source_is_refused():

@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime, timedelta
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -21,7 +22,7 @@ def doc_topics(value, rows=200):
 
 
 def trend_of(table, is_asked_for=False):
-    return sum_by(rows_of(table, 70), "my.column", 2, is_asked_for=is_asked_for)
+    return sum_by(rows_of(table, 70), "my.column", np.array([0.5, 0.5]), is_asked_for=is_asked_for)
 
 
 @pytest.mark.parametrize(
