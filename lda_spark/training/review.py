@@ -69,7 +69,7 @@ def review(evidence: Evidence, word_topic: Counts, alpha: Array, pinned: int = 0
     labels, deleted = _moves(pairs[apart < needed], alone < needed, worth.deletion, worth.heirs)
 
     limit = Limit.CORPUS if for_corpus > for_list else Limit.LIST
-    if np.count_nonzero(least < needed) <= topics // 10:
+    if np.count_nonzero(least < needed) <= topics // 4:
         limit = Limit.SWEEPS
     elif np.count_nonzero((least > 0) & (least < needed)) <= topics // 10:
         limit = Limit.DUPLICATES
