@@ -88,11 +88,17 @@ class Chain:
     def __init__(self, shards: Shards, plan: Plan, snapshots: Snapshots | None = None) -> None:
         self._shards, self._plan, self._snapshots = shards, plan, snapshots
         if not any(map(self._resume, snapshots or ())):
-            spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
-            spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
-            self.state = RunState(np.append(plan.alpha, spare), plan.beta)
+            self.state = RunState(self._first_alpha(), plan.beta)
             self.word_topic = shards.start(self._topics, self._first_draw())
         self._tokens = int(self.word_topic.values.sum())
+
+    def _first_alpha(self) -> Array:
+        plan = self._plan
+        if plan.start is not None and len(plan.start) > plan.topics:
+            return plan.start.alpha
+        spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
+        spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
+        return np.append(plan.alpha, spare)
 
     def _first_draw(self) -> Callable[[Block], Array]:
         plan = self._plan
@@ -185,7 +191,8 @@ class Chain:
     def _merge(self) -> Move:
         plan, counts = self._plan, self._with_prior(self.word_topic)
         labels = merge_labels(counts, self._topics, plan.topics, plan.pinned_topics)
-        alpha = plan.alpha.copy()
+        is_learned = plan.learn_alpha and plan.start is not None
+        alpha = np.bincount(labels, self.state.alpha) if is_learned else plan.alpha.copy()
         alpha[labels[-1]] = max(alpha[labels[-1]], plan.schedule.background)
         return Move(self.word_topic.relabelled(labels), alpha, labels)
 

@@ -1,6 +1,7 @@
 """A run as stages over growing samples of the documents. Each carries on the last's topics."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -71,7 +72,7 @@ def fit_in_stages(
 def _stage(plan: Plan, number: int, earlier: Fit | None) -> Plan:
     stage = _on_sample(plan, number)
     if earlier is None:
-        return stage
+        return _with_reserve(stage) if plan.later else stage
     start = with_prior(earlier.topics, _on_sample(plan, number - 1).prior)
     if search := plan.search:
         shape = len(start), search.tokens, start.word_topic.words
@@ -81,8 +82,22 @@ def _stage(plan: Plan, number: int, earlier: Fit | None) -> Plan:
     # Iterations count from 1 again, so the same seed would repeat the earlier stage's draws.
     seed = int(keyed(np.array([plan.seed], np.uint64), "stage", number)[0]) >> 1
     schedule = with_hot_beta(stage.schedule, plan.beta, start.beta)
+    stage = replace(stage, schedule=schedule, start=start, beta=start.beta, seed=seed)
+    if plan.search or len(start) == plan.topics:
+        return replace(stage, alpha=start.alpha)
+    return replace(stage, schedule=replace(schedule, merge_after=schedule.iterations // 3))
+
+
+def _with_reserve(first: Plan) -> Plan:
+    """A few spare topics outlast the first stage, and the second merges them.
+
+    It has more to judge by: a rare theme has grown, and a topic that nothing needed has emptied.
+    """
+    spare = first.schedule.spare_topics
+    reserve = min(spare // 2, 3 + first.topics // 25)
+    alpha = np.append(first.alpha, np.full(reserve, math.fsum(first.alpha) / first.topics))
     return replace(
-        stage, schedule=schedule, start=start, alpha=start.alpha, beta=start.beta, seed=seed
+        first, alpha=alpha, schedule=replace(first.schedule, spare_topics=spare - reserve)
     )
 
 

@@ -95,6 +95,7 @@ def test_the_model_has_every_token_whatever_the_threads_and_the_order(sampler):
 def test_history_counts_on_through_the_stages_and_scales_their_likelihoods():
     history = run(staged_plan(lengths=[60, 4, 4]))[0].history.to_pydict()
     assert history["iteration"] == list(range(1, 69))
+    assert history["topics"][59:] == [TOPICS + 2] * 2 + [TOPICS] * 7
     assert history["sampled"] == pytest.approx([1 / 4] * 60 + [1 / 2] * 4 + [1] * 4, rel=0.15)
     assert history["log_likelihood"][59] == pytest.approx(history["log_likelihood"][-1], rel=0.1)
     # Were the topics not carried on, four sweeps would leave it far higher.
