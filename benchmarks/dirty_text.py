@@ -29,11 +29,11 @@ COPIES = 300
 SHORT = [
     ("search_snippets", None),
     *((name, 8) for name in ("zh_news10", "de_10kgnad_test", "20ng", "health_tweets")),
+    ("search_snippets", 8),
     ("zh_news10", 20),
     ("zh_news10", 60),
     ("de_10kgnad_test", 50),
     ("20ng", 25),
-    ("20ng", 60),
 ]
 FOOTERS = {
     "20ng": "This message and its attachments are confidential and intended solely for the named "

@@ -109,11 +109,21 @@ def fit_corpus(
         own = run.replace(partitions=given)
         return open_shards(sample, plan, partitions and _partitions(sample, plan, own))
 
-    with progress(plan.stages) as report:
+    def attempt(number: int) -> Fit:
+        """Further tries are too short to need snapshots."""
+        return fit_in_stages(
+            open_stage,
+            replace(plan, seed=plan.seed ^ number << 56),
+            None if number else snapshots,
+            lambda stage, iteration: report(number * len(plan.stages) + stage, iteration),
+        )
+
+    with progress(plan.stages * plan.tries) as report:
         phases.end("preparing")
-        fitted = fit_in_stages(open_stage, plan, snapshots, report)
+        fits = list(map(attempt, range(plan.tries)))
         phases.end("sampling")
-    return fitted
+    # Rounded, since its last bits depend on the CPU.
+    return max(fits, key=lambda fit: round(fit.history["log_likelihood"][-1].as_py()))
 
 
 def _samples(corpus: Corpus, plan: Plan) -> dict[int, Corpus]:

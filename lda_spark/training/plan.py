@@ -32,6 +32,8 @@ MAX_EXACT_WORK = 20_000_000
 """Tokens times topics."""
 
 _FIRST_BETA = 0.01
+_TRIES, _TOKENS_TO_RETRY, _TOPICS_TO_RETRY = 3, 250_000, 24
+"""A few topics of short texts depend much on the start, and a small corpus can afford several."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,9 @@ class Plan:
     pinned_topics: int = 0
     """So many of the first topics keep their ids through the merge."""
 
+    tries: int = 1
+    """Of so many runs from different starts, the likeliest is kept."""
+
     @property
     def topics(self) -> int:
         return len(self.alpha)
@@ -105,6 +110,8 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
         schedule = with_background(schedule, size.tokens / size.documents)
     if sampler.iterations is None and iterations < LONGEST:
         schedule = hastened(schedule, signal)
+    is_default = is_staged and model.alpha is None
+    is_quick = size.tokens <= _TOKENS_TO_RETRY and topics <= _TOPICS_TO_RETRY
     return Plan(
         alpha=alpha,
         beta=beta,
@@ -116,6 +123,7 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
         later=tuple(
             growth_schedule(each, topics, size.tokens, size.words, beta, signal) for each in later
         ),
+        tries=_TRIES if is_default and is_quick and size.has_short_texts else 1,
     )
 
 
@@ -131,6 +139,7 @@ def _searching(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize)
         alpha=np.full(topics, FIRST_ALPHA_SUM / topics),
         schedule=search_schedule(iterations, thinning, mean_count, plan.beta),
         search=Search.of(iterations, chosen_alpha(model, size), size.documents, size.tokens),
+        tries=1,
     )
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import lda_spark
 from lda_spark.model.weighing import votes_of
+from lda_spark.runs import fitting
 from tests.corpus.prepared import counts_of, filler, prepare
 from tests.model.matrices import phi_of, random_matrix, topics_of
 from tests.themes import WORDS
@@ -48,6 +49,17 @@ def test_a_telling_word_outvotes_common_ones_and_a_given_alpha_keeps_the_plain_w
     assert model.score(padded).argmax(axis=1).tolist() == subjects.tolist()
     ours, theirs = (np.abs(each.score(padded) - each.score(alone)).max() for each in (model, plain))
     assert ours < theirs / 3
+
+
+def test_a_default_run_keeps_the_likeliest_of_three_starts(monkeypatch):
+    fits, fit_in_stages = [], fitting.fit_in_stages
+    monkeypatch.setattr(
+        fitting, "fit_in_stages", lambda *a: fits.append(fit_in_stages(*a)) or fits[-1]
+    )
+    model = lda_spark.train(titles(130), topics=6)
+    scores = {fit.history["log_likelihood"][-1].as_py() for fit in fits}
+    assert len(scores) == 3
+    assert model.manifest.scores["log_likelihood"] == pytest.approx(max(scores), abs=1)
 
 
 def test_scoring_gives_what_training_wrote_in_any_order(folder):
