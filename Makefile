@@ -83,4 +83,5 @@ lint: install ## Check style, types and layers
 
 bench: java install ## Compare with the peers: make bench CORPORA=folder MALLET_HOME=folder
 	$(INSTALL) -e '.[bench]'
+	$(BIN)/python -m benchmarks.whole $(CORPORA)
 	$(BIN)/python -m benchmarks.compare $(CORPORA)
