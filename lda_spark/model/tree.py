@@ -29,7 +29,8 @@ TREE_SCHEMA = pa.schema(
 )
 
 _NODE_WORDS, _WORDS_CARRIED = 20, 60
-_MAX_COMPARED = 2000
+_STEPS = 2**20
+_MAX_COMPARED = 1500
 """Ward's method needs a square table. Of more topics, the smallest hang on their nearest."""
 
 
@@ -47,26 +48,40 @@ def grow_tree(topics: Topics, documents: Sequence[TopWordCounts] | None = None) 
     compared = np.sort(np.argsort(-sizes, kind="stable")[:_MAX_COMPARED])
     others = np.setdiff1d(np.arange(len(topics)), compared)
     joins, lowest = [], np.arange(len(topics))
-    for topic, row in zip(others, _distances(views, others, compared), strict=True):
-        nearest = compared[row.argmin()]
+    for topic, row in zip(others, _similarities(views, others, compared), strict=True):
+        nearest = compared[row.argmax()]
         kept, gone = sorted((int(lowest[nearest]), int(topic)))
         joins.append(Join(kept, gone, 0.0))
         lowest[nearest] = kept
         sizes[nearest] += sizes[topic]
     compared = compared[np.argsort(lowest[compared])]
-    distances = np.array(list(_distances(views, compared, compared)))
+    distances = _distances(np.array(list(_similarities(views, compared, compared))))
     found, ids = list(ward_joins(distances, sizes[compared])), lowest[compared].tolist()
     highest = max((join.cost for join in found), default=0) or 1
     return joins + [Join(ids[kept], ids[gone], cost / highest) for kept, gone, cost in found]
 
 
-def _distances(
+def _similarities(
     views: Sequence[Sequence[TopWordCounts]], rows: Array, columns: Array
 ) -> Iterator[Array]:
-    """Squared Hellinger distances, summed over the views."""
+    """Bhattacharyya coefficients, summed over the views."""
     if len(rows):
         each = (similarity_rows([v[k] for k in rows], [v[k] for k in columns]) for v in views)
-        yield from (len(views) - sum(alike) for alike in zip(*each, strict=True))
+        yield from map(sum, zip(*each, strict=True))
+
+
+def _distances(similarities: Array) -> Array:
+    """Topics are close if they resemble the same topics.
+
+    Most pairs have next to nothing in common, and on such distances one branch swallows the rest.
+    """
+    np.fill_diagonal(similarities, 0)
+    np.fill_diagonal(similarities, similarities.max(axis=1) + 1 / _STEPS)
+    # Whole numbers make the product exact, in whatever order a CPU's BLAS sums them.
+    rows = np.rint(similarities * _STEPS)
+    products = rows @ rows.T
+    lengths = np.sqrt(products.diagonal())
+    return np.maximum(1 - products / (lengths[:, None] * lengths), 0)  # type: ignore[no-any-return]
 
 
 def tree_table(joins: Sequence[Join], topics: pa.Table) -> pa.Table:
