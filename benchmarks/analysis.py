@@ -1,10 +1,11 @@
 """Are `effects` and `documents` right, and how fast are they?
 
-python -m benchmarks.analysis CORPORA WORK {null,coverage,neighbours,speed} ...
+python -m benchmarks.analysis CORPORA WORK {null,coverage,neighbours,speed,report} ...
 
 CORPORA holds 20ng.parquet. Models and tables are kept in WORK, and used again.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -231,7 +232,26 @@ def speed(corpora: Path, work: Path) -> None:
             )
 
 
+def report(_: Path, work: Path) -> None:
+    """The whole command, with excerpts and trends, on briefly trained models of the passages."""
+    addresses(work)
+    passages, page = work / "passages.parquet", work / "report.html"
+    for topics in (500, 5000):
+        model = trained(
+            work / f"k{topics}", passages, topics=topics, iterations=10, keep_columns="year"
+        )
+        flags = ["--model", model, "--input", passages, "--output", page, "--overwrite"]
+        start = time.perf_counter()
+        run = subprocess.Popen([sys.executable, "-m", "lda_spark", "report", *flags])
+        _, status, used = os.wait4(run.pid, 0)
+        assert status == 0
+        print(
+            f"K = {topics}: {time.perf_counter() - start:.1f} s, {used.ru_utime:.1f} s of CPU, "
+            f"{used.ru_maxrss / 1e6:.2f} GB, a page of {page.stat().st_size / 1e6:.1f} MB"
+        )
+
+
 if __name__ == "__main__":
     for part in sys.argv[3:]:
-        parts = {each.__name__: each for each in (null, coverage, neighbours, speed)}
+        parts = {each.__name__: each for each in (null, coverage, neighbours, speed, report)}
         parts[part](Path(sys.argv[1]), Path(sys.argv[2]))

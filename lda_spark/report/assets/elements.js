@@ -173,7 +173,9 @@ function table(items, specs, sortedBy, rowsPerPage = 20) {
       sort(index, state.column === index ? !state.rises : Boolean(spec.rising));
       pages.turnTo(0);
     };
-    const title = spec.key ? element("button", { type: "button", onclick }, spec.title) : spec.title;
+    const title = spec.key
+      ? element("button", { type: "button", onclick }, spec.title)
+      : spec.title;
     return element(cellTag("th", spec), { scope: "col" }, title);
   });
   function sort(column, rises) {

@@ -4,7 +4,8 @@ const IS_CROWDED = topics.length > 40;
 const HAS_MOUSE = matchMedia("(pointer: fine)").matches;
 
 function mapCard() {
-  const zooming = IS_CROWDED && (HAS_MOUSE ? " Drag a box to zoom in." : " Its buttons zoom and pan.");
+  const zooming =
+    IS_CROWDED && (HAS_MOUSE ? " Drag a box to zoom in." : " Its buttons zoom and pan.");
   const explained = hint(
     "Area is share, and similar topics lie close. Click one to open it.",
     zooming,

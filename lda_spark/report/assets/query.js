@@ -60,7 +60,7 @@ function unknown(text) {
 // Scripts without spaces are cut at the longest words that are known.
 function unspacedTerms(run) {
   const terms = [];
-  for (let letters = [...run]; letters.length; ) {
+  for (let letters = [...run]; letters.length;) {
     let [length, term] = [Math.min(letters.length, LONGEST_UNSPACED) + 1];
     while (!term && --length) term = lookUp(letters.slice(0, length).join(""));
     if (term) terms.push(term);

@@ -41,9 +41,20 @@ function wordView(query) {
 
 function unusedCard(query, terms, hasResults) {
   const line = ({ text, reason }) =>
-    element("p", {}, "“", isolated(text), "” isn't in the model: ", reason ?? data.words.unknown, ".");
+    element(
+      "p",
+      {},
+      "“",
+      isolated(text),
+      "” isn't in the model: ",
+      reason ?? data.words.unknown,
+      ".",
+    );
   const isLeftOut = hasResults || terms.some((term) => term.reason);
-  return card(isLeftOut ? "Left out" : ["No word matches “", isolated(query), "”"], terms.map(line));
+  return card(
+    isLeftOut ? "Left out" : ["No word matches “", isolated(query), "”"],
+    terms.map(line),
+  );
 }
 
 function homesOf(word) {

@@ -131,7 +131,9 @@ function relatedCard(topic) {
 
 function documentsCard(topic) {
   const marked = (piece, place) =>
-    place % 2 ? element("mark", { style: `background: ${faded(topic.colour, 0.45)}` }, piece) : piece;
+    place % 2
+      ? element("mark", { style: `background: ${faded(topic.colour, 0.45)}` }, piece)
+      : piece;
   const item = ({ id, weight, excerpt }) =>
     element(
       "li",

@@ -65,7 +65,11 @@ function treeView(argument, options) {
     return element(
       "button",
       { type: "button", id: `branch${node.id}`, "aria-expanded": isOpen(node), onclick },
-      element("span.badge", { style: `background: ${node.colour}` }, `${node.members.length} topics`),
+      element(
+        "span.badge",
+        { style: `background: ${node.colour}` },
+        `${node.members.length} topics`,
+      ),
       isolated(node.top.join(", ")),
     );
   }
@@ -100,5 +104,14 @@ function treeView(argument, options) {
     element("div.slider", {}, count, slider),
     list,
   );
-  return [tree, charts, glossary("topic", "share", "token", topics.flatMap((topic) => topic.flags))];
+  return [
+    tree,
+    charts,
+    glossary(
+      "topic",
+      "share",
+      "token",
+      topics.flatMap((topic) => topic.flags),
+    ),
+  ];
 }

@@ -54,7 +54,9 @@ function verdict(trend, topic) {
   const [peak, direction] = [heldPeak(trend, topic), trend.directions[topic.id]];
   const findings = [
     peak !== null && ["It peaks at ", isolated(trend.labels[peak]), ". "],
-    peak === null && trend.differs[topic.id] && "It varies by more than chance, with no sure peak. ",
+    peak === null &&
+      trend.differs[topic.id] &&
+      "It varies by more than chance, with no sure peak. ",
     direction !== 0 && `On the whole it ${DIRECTIONS[direction]}.`,
   ];
   return element(
@@ -155,7 +157,14 @@ function bandLabels(trend, shown, width, pixelsPerShare) {
     const oneLine = (count) => [clipped(labelOf(topic, count), 36)];
     const stacked = (count) =>
       topic.name ? oneLine(count) : [labelOf(topic, 1), ...topWords(topic, count).slice(1)];
-    const choices = [oneLine(3), stacked(3), oneLine(2), stacked(2), oneLine(1), [isBranch(topic) ? topic.top[0] ?? "" : `${topic.id}`]];
+    const choices = [
+      oneLine(3),
+      stacked(3),
+      oneLine(2),
+      stacked(2),
+      oneLine(1),
+      [isBranch(topic) ? (topic.top[0] ?? "") : `${topic.id}`],
+    ];
     const spot = choices
       .map((lines) => roomiest(lines, floor, ceiling))
       .find(({ room }) => room > 10);
@@ -282,7 +291,12 @@ function peaksCard(trend) {
   return card(
     "Where each topic peaks",
     hint(finding, unitHint(trend)),
-    held.length > 0 && table(largestFirst(held, (topic) => highest(topic) ?? 0), specs, 1),
+    held.length > 0 &&
+      table(
+        largestFirst(held, (topic) => highest(topic) ?? 0),
+        specs,
+        1,
+      ),
   );
 }
 
