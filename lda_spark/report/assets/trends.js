@@ -234,7 +234,11 @@ function heatmap(trend, chosen, open) {
   const box = chart(description, figure, { plotly_click });
   // Each group needs room for its label. On a narrow screen the chart scrolls sideways.
   if (!trend.positions) box.style.minWidth = `${210 + 16 * trend.labels.length}px`;
-  return element("div.sideways", { tabindex: 0 }, box);
+  const isCut = parseInt(box.style.minWidth) > innerWidth - 50;
+  return [
+    isCut && hint("Scroll the chart sideways for more groups."),
+    element("div.sideways", { tabindex: 0 }, box),
+  ];
 }
 
 // `series` are topics or branches of the tree, and `open` is what a click on one does.
