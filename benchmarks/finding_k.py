@@ -80,7 +80,7 @@ def on_real(path: Path, seeds: int) -> None:
         line += f", NPMI {model.manifest.scores['coherence']:.3f}"
         if seed == 1:
             fixed = lda_spark.train(path, seed=seed, topics=len(model.topics))
-            line += f", fixed {fixed.manifest.scores['coherence']:.3f}. {model.manifest.notes[-1]}"
+            line += f", fixed {fixed.manifest.scores['coherence']:.3f}"
         print(line, flush=True)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from lda_spark.settings.training import Alpha
 from lda_spark.training.schedule import START_PIECE, Schedule
 
-SEARCH_SWEEPS = 150
+SEARCH_SWEEPS = 190
 """The sweeps that the times below are for. A longer or shorter run is stretched to match."""
 
 _REVIEWS = (25, 28, 31, 34, 37, 40, 43, 64, 67, 70, 91, 94, 97, 100, 103)
 _SPLITS = (46, 73)
-_END, _COOL_AFTER, _AVERAGE_AFTER = 105, 118, 126
-_FEWEST_SWEEPS_TO_SPLIT = 75
+_END, _COOL_AFTER, _AVERAGE_AFTER = 105, 108, 140
+_FEWEST_SWEEPS_TO_SPLIT = 95
 
 SAMPLED_FOR = 128
 """The first stage has enough documents for so many topics."""

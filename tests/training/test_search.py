@@ -27,7 +27,7 @@ def drawn(topics, seed=1, documents=700):
     return drawn_documents(documents, topics, VOCABULARY, 50, beta=0.05, zipf=0.8, seed=seed)
 
 
-def plan_for(bags, alpha=None, iterations=150, **sampler):
+def plan_for(bags, alpha=None, iterations=190, **sampler):
     settings = ModelSettings(alpha=alpha), SamplerSettings(iterations=iterations, **sampler)
     return make_plan(*settings, size_of(bags, VOCABULARY))
 
@@ -62,7 +62,7 @@ def test_it_grows_past_the_topics_that_it_started_with(monkeypatch):
 def test_counts_equal_a_recount_after_every_move(sampler):
     bags = bags_of(drawn(4, documents=300))
     with ThreadShards(bags, VOCABULARY, 3, serial=sampler == "exact") as shards:
-        chain, sizes = Chain(shards, plan_for(bags, sampler=sampler, iterations=75)), []
+        chain, sizes = Chain(shards, plan_for(bags, sampler=sampler, iterations=95)), []
         while not chain.is_finished:
             chain.advance()
             sizes.append(len(chain.state.alpha))
@@ -77,12 +77,12 @@ def test_counts_equal_a_recount_after_every_move(sampler):
 def test_threads_and_the_order_of_documents_and_words_change_nothing():
     documents = drawn(5) + drawn(5)[:3] * 3
     backwards = [words[::-1] for words in documents[::-1]]
-    assert bits(fitted(documents, iterations=75)) == bits(fitted(backwards, 7, iterations=75))
+    assert bits(fitted(documents, iterations=95)) == bits(fitted(backwards, 7, iterations=75))
 
 
 def test_a_run_that_is_resumed_after_every_iteration_gives_the_same(tmp_path):
     bags = bags_of(drawn(5))
-    plan, snapshots = plan_for(bags, iterations=75), Snapshots(LocalLocation(str(tmp_path)), 0)
+    plan, snapshots = plan_for(bags, iterations=95), Snapshots(LocalLocation(str(tmp_path)), 0)
     with ThreadShards(bags, VOCABULARY, 2) as shards:
         for _ in range(plan.schedule.merge_after + 2):
             Chain(shards, plan, snapshots).advance()
@@ -102,7 +102,7 @@ def test_later_stages_carry_on_with_the_topics_found():
 
 @pytest.mark.parametrize(("alpha", "each"), [("1/K", 0.2), (0.3, 0.3)])
 def test_a_given_alpha_holds_for_the_topics_found(alpha, each):
-    assert fitted(drawn(5), alpha=alpha, iterations=75).topics.alpha.tolist() == [each] * 5
+    assert fitted(drawn(5), alpha=alpha, iterations=95).topics.alpha.tolist() == [each] * 5
 
 
 @pytest.mark.parametrize("iterations", [1, 2, 3, 7, 20])
@@ -117,7 +117,7 @@ def test_a_short_run_keeps_every_token_and_no_empty_topic(iterations):
     "documents", [[[0]], [[0, 1], [2]], [[0, 0]] * 9, [list(range(900)) * 90] * 4]
 )
 def test_degenerate_corpora_get_one_topic(documents):
-    assert len(fitted(documents, iterations=75).topics) == 1
+    assert len(fitted(documents, iterations=95).topics) == 1
 
 
 def test_seeded_topics_keep_their_ids():
