@@ -31,7 +31,8 @@ $(BIN)/uv:
 # Apart from .venv, since Airflow's Spark provider brings pyspark-client, which clashes with pyspark.
 .venv-airflow/installed: Makefile | .venv/installed
 	test -d .venv-airflow || $(BIN)/uv venv --quiet --python $(BIN)/python .venv-airflow
-	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.4,<4' 'apache-airflow-providers-apache-spark>=6.4'
+	$(BIN)/uv pip install --quiet --python .venv-airflow/bin/python 'apache-airflow>=3.4,<4' 'apache-airflow-providers-apache-spark>=6.4' \
+		'apache-airflow-providers-amazon[s3fs]>=9.43'
 	touch $@
 
 java:

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from lda_spark import dry_run, load_model, save_model, train, update, write_report
+from lda_spark import dry_run, edit, load_model, save_model, train, update, write_report
 from lda_spark.model.model import Model
 from lda_spark.store import model_folder, output
+from tests.manual import examples_of, run_examples
 from tests.themes import THEMES, texts
 
 SECRETS = ("okonkwo", "adaeze", "ac48213377", "zqxjvkwpfy")
@@ -88,7 +89,13 @@ def test_nothing_made_of_a_format_1_model_carries_its_rare_words_on(format_1, tm
     grown = update(format_1, ["volcano orbit rocket"], output=made / "grown", **QUICK)
     unchanged = update(format_1, [], output=made / "unchanged")
     save_model(load_model(format_1), made / "copy")
+    edit(format_1, merge=[[0, 1]], output=made / "edited")
     write_report(format_1, output=made / "report.html")
     assert leaks(readable(made) + str(unchanged.table("filtered_words").to_pydict())) == []
     assert "volcano" in grown.vocabulary.words
     assert len(grown.table("waiting_words")) == 0
+
+
+def test_the_manuals_example_runs(tmp_path):
+    model = run_examples(examples_of("privacy.md"), None, tmp_path)["model"]
+    assert "<rare>" in model.table("filtered_words")["word"].to_pylist()

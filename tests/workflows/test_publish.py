@@ -194,3 +194,16 @@ def test_a_gate_can_be_required_and_must_be_against_the_published_model(live, tm
     evaluate(new, day(2), baseline=live)
     for _ in ("once", "again"):
         assert publish(new, live, require_gate=True) == load_model(new).model_id
+
+
+def test_an_edit_publishes_unless_the_published_model_has_learned_more_since(live, tmp_path):
+    update(live, day(2), batch_id="monday", output=tmp_path / "update", **QUICK)
+    publish(tmp_path / "update", live)
+    edit(tmp_path / "first", merge=[[0, 1]], output=tmp_path / "stale")
+    with pytest.raises(UserError, match=r"lacks batches .*: monday"):
+        publish(tmp_path / "stale", live)
+    edit(live, merge=[[0, 1]], output=tmp_path / "edited")
+    publish(tmp_path / "edited", live)
+    assert len(load_model(live).topics) == 3
+    update(live, day(3), output=tmp_path / "next", **QUICK)
+    assert len(evaluate(tmp_path / "next", day(3), baseline=live)["checks"]) == 5

@@ -8,6 +8,7 @@ import pytest
 from pyspark.sql import functions as F
 
 from lda_spark import UserError, infer, train, update
+from tests.manual import examples_of, run_examples
 from tests.themes import THEMES, texts
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -54,3 +55,9 @@ def test_what_a_stream_rules_out_is_refused_with_the_way_on(model, stream, tmp_p
     with pytest.raises(UserError, match="foreachBatch"):
         update(model, stream)
     assert not (tmp_path / "scores").exists()
+
+
+def test_the_manuals_example_runs(spark, tmp_path):
+    counts = run_examples(examples_of("scheduling.md"), spark, tmp_path)["counts"]
+    assert counts.isStreaming
+    assert counts.columns == ["window", "top_topic", "count"]
