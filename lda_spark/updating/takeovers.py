@@ -62,7 +62,7 @@ class Gains:
     @cached_property
     def _usual_shape(self) -> Array:
         tops = self.old.topics.tops(len(self.old.vocabulary))
-        return np.median([_shape(counts) for _, counts in tops if len(counts)], axis=0)  # type: ignore[no-any-return]
+        return np.median([_shape(counts) for _, counts in tops if len(counts)], axis=0)
 
 
 def _shape(falling: Array) -> Array:

@@ -9,6 +9,7 @@ import pytest
 from lda_spark import GateError, evaluate, train, update
 from lda_spark.evaluation.comparison import Comparison
 from tests.corpora import bags_of
+from tests.manual import DOCS
 from tests.themes import model_with
 
 SYLLABLES = ["".join(pair) for pair in product("bdgklmnprstz", "aeiou")]
@@ -132,3 +133,9 @@ def test_the_allowance_for_chance_shrinks_with_the_documents():
     assert few.least_change < 0 < few.change
     assert 0.7 * many.change < many.least_change < many.change
     assert few + Comparison.of(bags.take(np.arange(3, 400)), bad, good) == many
+
+
+def test_the_manual_quotes_the_message(baseline):
+    with pytest.raises(GateError) as failure:
+        evaluate(baseline, [None] * 300, baseline=baseline)
+    assert f"lda-spark: {failure.value}\n" in (DOCS / "scheduling.md").read_text()

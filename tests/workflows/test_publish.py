@@ -8,6 +8,7 @@ import pytest
 from lda_spark import (
     GateError,
     UserError,
+    edit,
     evaluate,
     load_model,
     name_topics,

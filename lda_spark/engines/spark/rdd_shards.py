@@ -137,7 +137,7 @@ def _dealt_to_executors(rdd: RDD[Bags]) -> RDD[Bags]:
     turns = islice(cycle(executors), rdd.getNumPartitions())
     wishes = as_seq([jvm.scala.Tuple2(nothing, as_seq([executor])) for executor in turns])
     anchors = spark.makeRDD(wishes, jvm.scala.reflect.ClassTag.Any()).toJavaRDD()
-    pairs = RDD(anchors, context, CPickleSerializer()).zip(_whole(rdd))
+    pairs: RDD[Any] = RDD(anchors, context, CPickleSerializer()).zip(_whole(rdd))
     return pairs.flatMap(operator.itemgetter(1))
 
 
