@@ -73,6 +73,17 @@ def test_train_update_infer_and_evaluate_give_the_embedded_engines_bits(
         assert found[command] == expected, command
 
 
+def test_effects_and_documents_give_the_embedded_engines_bits(on_spark, tmp_path):
+    day, model = write_day(tmp_path / "day", texts(THEMES, 20, seed=0), 0, 2), tmp_path / "model"
+    lda_spark.train(day, output=model, **TRAIN)
+
+    def answers(partitions=None, **engine):
+        effects = lda_spark.effects(model, by="year", cluster="id", **engine)
+        return effects, lda_spark.documents(model, day, like=3, **engine)
+
+    assert answers(**on_spark) == answers(engine="embedded")
+
+
 def test_the_other_commands_run_on_connect(remote, tmp_path, capsys, monkeypatch):
     def run(*command):
         assert main(list(map(str, command))) == 0

@@ -143,14 +143,3 @@ def test_a_model_of_short_texts_finds_its_excerpts():
     model = lda_spark.train(short, topics=4, iterations=20)
     assert model.weigher.votes is not None
     assert all(line["excerpt"] in short for line in lda_spark.documents(model, short, topic=0))
-
-
-def test_spark_gives_the_same(folder, on_spark):
-    def answers(**engine):
-        return (
-            lda_spark.effects(folder / "model", by="day", cluster="author", **engine),
-            lda_spark.documents(folder / "model", folder / "input.parquet", like="d3", **engine),
-        )
-
-    engine = {name: value for name, value in on_spark.items() if name != "partitions"}
-    assert answers(**engine) == answers(engine="embedded")
