@@ -163,7 +163,7 @@ class Chain:
         move = Move(self.word_topic, state.alpha)
         if plan.search is not None:
             if state.iteration <= plan.schedule.merge_after + 1:
-                move = next_move(self._shards, plan, state.iteration, self.word_topic, state.alpha)
+                move = next_move(self._shards, plan, state, self.word_topic)
         elif state.iteration > plan.schedule.merge_after and self._topics > plan.topics:
             move = self._merge()
         if len(move.alpha) != self._topics:

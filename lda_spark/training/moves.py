@@ -12,9 +12,11 @@ from lda_spark.protocols.shards import Shards
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.counts import Counts, add_counts
 from lda_spark.sampling.halving import Halving
+from lda_spark.store.snapshots import RunState
 from lda_spark.training.plan import Plan, alpha_for
 from lda_spark.training.review import Limit, review
 from lda_spark.training.sample import TokenSample
+from lda_spark.training.schedule import SHORT_DOCUMENT
 from lda_spark.training.worth import Evidence
 
 _SAMPLE_PER_TOPIC, _LEAST_SAMPLE, _MOST_SAMPLE = 1500, 30_000, 200_000
@@ -36,9 +38,10 @@ class Move:
     limit: Limit | None = None
 
 
-def next_move(shards: Shards, plan: Plan, iteration: int, word_topic: Counts, alpha: Array) -> Move:
+def next_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -> Move:
     """For each iteration of the search, and for the first after it."""
     search, pinned = plan.search, plan.pinned_topics
+    iteration, alpha = state.iteration, state.alpha
     assert search is not None
     if iteration in search.splits:
         halving = Halving.at_random(word_topic, len(alpha), plan.seed, iteration)
@@ -47,8 +50,14 @@ def next_move(shards: Shards, plan: Plan, iteration: int, word_topic: Counts, al
         move = _reviewed(shards, word_topic, alpha, pinned)
         return move if search.follows_last_split(iteration) else replace(move, limit=None)
     move = _without_empty_topics(word_topic, alpha, pinned)
-    if iteration > plan.schedule.merge_after and not plan.learn_alpha:
+    if iteration <= plan.schedule.merge_after:
+        return move
+    if not plan.learn_alpha:
         return replace(move, alpha=alpha_for(search.alpha, len(move.alpha)))
+    # Where the topics are all that there is to find, a background would only spoil one of them.
+    if state.limit in (Limit.CORPUS, Limit.LIST) and len(move.alpha) > pinned:
+        commonest = pinned + move.alpha[pinned:].argmax()
+        move.alpha[commonest] += max(0, search.tokens / search.documents - SHORT_DOCUMENT) / 8
     return move
 
 
