@@ -37,7 +37,7 @@ class Pipeline:
     """jobs/topic_model.py, where spark-submit finds it."""
 
     config: str
-    """The TOML file of the commands' flags, where the driver finds it. It must set `topics`."""
+    """The TOML file of the commands' flags, where the driver finds it."""
 
     properties_file: str = ""
     storage_connection: str | None = None
