@@ -11,6 +11,7 @@ from benchmarks.ours import fit_bags
 from lda_spark.arrays.bags import Bags
 from lda_spark.machine import cores
 from lda_spark.model.generation import Process
+from lda_spark.model.similarity import SIMILARITY_WORDS, similarity_rows
 from lda_spark.settings.generation import GenerateSettings
 from lda_spark.training.scores import is_still_improving
 
@@ -65,7 +66,8 @@ def main() -> None:
         settings = {"topics": TOPICS, "seed": seed, "iterations": options.iterations}
         fitted = fit_bags(bags, phi.shape[1], cores(), **settings)
         found = fitted.topics.phi_rows(np.arange(phi.shape[1])).T
-        best, alike = matches(phi, found), np.triu(np.sqrt(found) @ np.sqrt(found).T, 1).max()
+        best, tops = matches(phi, found), fitted.topics.tops(SIMILARITY_WORDS)
+        alike = np.triu(list(similarity_rows(tops, tops)), 1).max()
         state = "improving" if is_still_improving(fitted.history, len(bags.words)) else "settled"
         print(
             f"Seed {seed}: {state}, {(best >= FOUND).sum()} of {TOPICS} found, the last at "

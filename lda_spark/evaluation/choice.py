@@ -121,7 +121,7 @@ def recommend(trials: Sequence[Trial]) -> tuple[Trial, str]:
             f"{best} is recommended: it has fewer topics, and its {best.perplexity:,.1f} is within "
             f"{_NEGLIGIBLE:.1%} or one standard error of that."
         )
-    tried = sorted({trial.setting.topics for trial in trials})
+    tried = sorted({int(trial.setting.topics) for trial in trials})
     if len(tried) > 1 and best.setting.topics == tried[-1]:
         reasons.append("It is the largest K tried, so more topics may predict better still.")
     if len(tried) > 1 and best.setting.topics == tried[0] > 1:

@@ -41,9 +41,9 @@ class Weigher:
             return Weigher(topics, None, background)
         if len(subjects := tables[WORD_SUBJECTS]):
             words = pc.index_in(subjects["word"], vocabulary.table["word"]).to_numpy()
-            own = (subjects[name].to_numpy() for name in ("topic", "count"))
-            cells = map(np.append, cells_of(topics.word_topic), (words, *own), strict=True)
-            both = summed_cells(*cells, words=len(vocabulary))  # type: ignore[misc]
+            own = words, subjects["topic"].to_numpy(), subjects["count"].to_numpy()
+            ids, owners, counts = map(np.append, cells_of(topics.word_topic), own, strict=True)
+            both = summed_cells(ids, owners, counts, len(vocabulary))
             topics = Topics(both._replace(values=both.values / 2), topics.alpha, topics.beta)
         return Weigher(topics, votes_of(topics), background)
 
@@ -79,8 +79,8 @@ def votes_of(topics: Topics) -> Array:
     own, owners = topics.probabilities(counts.values, counts.topics), owners_of(counts.offsets)
     floor = floors[counts.topics]
     sums = math.fsum(floors) + np.bincount(owners, own - floor, counts.words)
-    squares = math.fsum(floors * floors)
-    squares += np.bincount(owners, own * own - floor * floor, counts.words)
+    excess = np.bincount(owners, own * own - floor * floor, counts.words)
+    squares = math.fsum(floors * floors) + excess
     votes: Array = np.clip((size * squares / (sums * sums) - 1) / (size - 1), 0, 1)
     return votes.astype(np.float32)
 

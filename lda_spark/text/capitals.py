@@ -56,12 +56,12 @@ def _are_all_capitals(texts: pa.Array, chosen: Array) -> Array:
     texts = texts.take(distinct)
     is_all = np.array(pc.utf8_is_upper(texts))
     is_all[is_all] = _match(texts.filter(is_all), r"[A-Z]{2},?\s+[A-Z]{2}")
-    return is_all[places]  # type: ignore[no-any-return]
+    return is_all[places]
 
 
 def _is_loud(pieces: pa.Array) -> Array:
     """In capitals, and no acronym."""
-    return _match(pieces, r"^\W*[A-Z]{5,}\W*$") | _is_in(pieces, _SHOUTED)  # type: ignore[no-any-return]
+    return _match(pieces, r"^\W*[A-Z]{5,}\W*$") | _is_in(pieces, _SHOUTED)
 
 
 def _is_in(pieces: pa.Array, words: set[str]) -> Array:

@@ -85,7 +85,7 @@ def drop_boilerplate(batch: TokenBatch, recipe: TextRecipe) -> TokenBatch:
 def _acronyms(batch: TokenBatch, recipe: TextRecipe) -> Array:
     """The places of the tokens that stay because of their capitals."""
     spellings = batch.words.take(batch.word_ids[batch.capitals])
-    return batch.capitals[np.asarray(pc.is_in(spellings, pa.array(recipe.acronyms, pa.string())))]  # type: ignore[no-any-return]
+    return batch.capitals[np.asarray(pc.is_in(spellings, pa.array(recipe.acronyms, pa.string())))]
 
 
 def _sums_by_document(batch: TokenBatch, is_counted: Array) -> Array:

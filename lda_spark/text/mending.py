@@ -17,7 +17,7 @@ from lda_spark.text.words import MARKUP
 # Many corpora have these in every other text, and no other markup.
 _PLAIN_TAG = r"</?(?:br|p|b|i|em|li|ul|div|strong) ?/?>"
 _WRAPS = Repair(
-    r"[\x{e00}-\x{18ff}\x{2e80}-\x{10ffff}][ \t]?[\r\n]", lambda text: (unwrap(text), 0)
+    r"[\x{e00}-\x{19ff}\x{2e80}-\x{10ffff}][ \t]?[\r\n]", lambda text: (unwrap(text), 0)
 )
 
 

@@ -74,11 +74,11 @@ class RunSet:
     def starts_in(self, tokens: Array, offsets: Array, length: int) -> Array:
         """Where the documents have one of these runs of that length."""
         starts = self._places(runs_from(tokens, None, length))
-        return starts[is_inside(starts, length, offsets)]  # type: ignore[no-any-return]
+        return starts[is_inside(starts, length, offsets)]
 
     def endings_in(self, tokens: Array, offsets: Array, length: int) -> Array:
         starts = ending_starts(offsets, length)
-        return starts[self._places(runs_from(tokens, starts, length))]  # type: ignore[no-any-return]
+        return starts[self._places(runs_from(tokens, starts, length))]
 
     def _places(self, runs: Array) -> Array:
         rising, sieve = self._index

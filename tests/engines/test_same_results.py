@@ -40,7 +40,10 @@ def tables_of(model):
 
 
 def two_nights(folder, seed, files, partitions=None, **engine):
-    old = [*texts(list(THEMES)[:3], 40, seed=0), None, "the of and"]
+    old = [*texts(list(THEMES)[:3], 200, seed=0), None, "the of and"]
+    old[:40] = (
+        f"{text} Please notify the sender and delete this private message" for text in old[:40]
+    )
     first = write_day(folder / "first", old + old[:2], seed, files)
     second = write_day(folder / "second", texts(THEMES, 30, seed=1), seed, files)
     sweeps = {"partitions": partitions, **engine}
@@ -68,7 +71,8 @@ def test_train_update_infer_and_evaluate_give_the_embedded_engines_bits(
         found = two_nights(tmp_path, seed=1, files=3, **on_spark)
     assert caplog.text.count("Engine: Spark") == 4
     assert f"in {on_spark['partitions']} Spark tasks" in caplog.text
-    assert {"doc_topics", "topic_words", "history"} <= embedded["update"].keys()
+    assert {"doc_topics", "topic_words", "history", "word_subjects"} <= embedded["update"].keys()
+    assert "boilerplate" in embedded["train"]["filtered_words"]["reason"]
     for command, expected in embedded.items():
         assert found[command] == expected, command
 
