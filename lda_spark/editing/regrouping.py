@@ -67,13 +67,13 @@ class Regrouping:
 
     def _topics(self, halves: Mapping[int, Array]) -> Topics:
         old, count = self.old.topics, len(self.sources)
-        offsets, owners, values = old.word_topic
+        offsets, owners, counts = old.word_topic
         words, first_ids = owners_of(offsets), np.full(len(old), -1)
         for topic, group in reversed(list(enumerate(self.sources))):
             first_ids[group] = topic
         is_left = first_ids >= 0
         alpha = np.bincount(first_ids[is_left], old.alpha[is_left], count)
-        cells, values = [words << 16 | first_ids[owners]], [values.copy()]
+        cells, values = [words << 16 | first_ids[owners]], [counts.copy()]
         for topic, (source, *_) in enumerate(self.sources):
             if first_ids[source] != topic:
                 own = np.flatnonzero(owners == source)

@@ -38,7 +38,7 @@ def first_half(corpus: Corpus, topics: Topics, topic: int, seed: int) -> Array:
     with ThreadShards(bags, size.words, cores(), serial=plan.kernel == "exact") as shards:
         halves = fit(shards, plan).topics
     counts = halves.word_topic.dense(np.arange(size.words), 2) + _SMOOTHING * halves.shares
-    return counts[:, halves.totals.argmax()] / (counts[:, 0] + counts[:, 1])  # type: ignore[no-any-return]
+    return counts[:, halves.totals.argmax()] / (counts[:, 0] + counts[:, 1])
 
 
 def _tokens_of(topics: Topics, topic: int, share: float, seed: int, bags: Bags) -> Bags:

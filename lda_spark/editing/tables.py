@@ -61,10 +61,13 @@ def with_changes(model: Model, regrouping: Regrouping) -> Model:
         anew = {"status": statuses[topic], "drifted": False, "origin_similarity": 1.0}
         anew |= {"origin_words": now.top, "origin_words_lost": []}
         for source in sources[topic]:
-            own = {"parent_topic": source, "similarity": now.similarity(before[source])}
-            own["share_change"] = model.topics.shares[topic] - old.topics.shares[source]
-            own["words_gained"] = now.top_words_not_in(before[source])
-            own["words_lost"] = before[source].top_words_not_in(now)
+            own = {
+                "parent_topic": source,
+                "similarity": now.similarity(before[source]),
+                "share_change": model.topics.shares[topic] - old.topics.shares[source],
+                "words_gained": now.top_words_not_in(before[source]),
+                "words_lost": before[source].top_words_not_in(now),
+            }
             rows.append(changes[topic] | anew | own)
     rows += [row for row in changes[len(sources) :] if row["parent_topic"] not in merged_away]
     tables["topic_changes"] = pa.Table.from_pylist(rows, CHANGES_SCHEMA)

@@ -6,6 +6,7 @@ K - 1 are the topics, and join i makes node K + i.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -87,7 +88,8 @@ def _distances(similarities: Array) -> Array:
 def tree_table(joins: Sequence[Join], topics: pa.Table) -> pa.Table:
     """`topics` is the model's table of that name."""
     listed = topics.select(["share", "top_words", "top_word_probabilities"]).to_pylist()
-    rows, words = [], []
+    rows: list[dict[str, Any]] = []
+    words = []
     for topic, row in enumerate(listed):
         leaf = {"node": topic, "topics": [topic], "height": 0.0}
         rows.append(leaf | {"share": row["share"], "top_words": row["top_words"]})

@@ -131,11 +131,12 @@ def _samples(corpus: Corpus, plan: Plan) -> dict[int, Corpus]:
     samples = {}
     if plan.later:
         none = np.zeros((len(plan.stages), 2), np.int64)
-        sizes = corpus.training.map(partial(sample_sizes, plan.stages, plan.seed))
-        for stage, size in zip(plan.stages[:-1], sizes.reduce(np.add, none).tolist(), strict=False):
+        measure = partial(sample_sizes, plan.stages, plan.seed)
+        sizes = corpus.training.map(measure).reduce(np.add, none).tolist()
+        for stage, (documents, tokens) in zip(plan.stages[:-1], sizes[:-1], strict=True):
             bags = corpus.training.map(partial(thinned, stage.thinning, plan.seed))
             samples[stage.thinning] = replace(
-                corpus, training=bags, size=CorpusSize(*size, words=corpus.size.words)
+                corpus, training=bags, size=CorpusSize(documents, tokens, corpus.size.words)
             )
     return samples | {1: corpus}
 

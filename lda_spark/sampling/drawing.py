@@ -18,7 +18,8 @@ def draw_topics(bags: Bags, weights: Array, phi: Phi, states: Array) -> Array:
     theta = np.zeros((len(bags), width), np.float32)
     theta[:, : phi.topics] = weights
     drawn = np.empty(len(bags.words), np.uint16)
-    work = tuple(aligned_zeros(size, np.float32) for size in (width, width, 2 * LANES))
+    scattered, running, lanes = (aligned_zeros(n, np.float32) for n in (width, width, 2 * LANES))
+    work = scattered, running, lanes
     _draw(bags.offsets, bags.words.astype(np.uint32), phi, theta.ravel(), states, work, drawn)
     return drawn
 

@@ -1,6 +1,5 @@
 """Merging, dropping or splitting a model's topics, or cutting its tree, into a new model."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -48,7 +47,7 @@ def edit(model: ModelOrPath, documents: Any = None, spark: Any = None, **setting
         return settle(job, parent, regrouping, request)
 
 
-def _inherited(old: Model) -> Mapping[str, Any]:
+def _inherited(old: Model) -> dict[str, Any]:
     """The settings that settling, and later runs on the new model, take from the old one."""
     names = {name for group in EDIT_INHERITS for name in group.model_fields} | {"beta"}
     kept = {name: value for name, value in old.manifest.settings.items() if name in names}

@@ -73,7 +73,7 @@ def _connected(address: str) -> SparkSession:
         # The client would try for ten minutes before it said a word.
         grpc.channel_ready_future(spark.client._channel).result(_PATIENCE)
     except grpc.FutureTimeoutError:
-        spark.release_session_on_close = False
+        spark.release_session_on_close = False  # type: ignore[attr-defined]
         spark.stop()
         raise UserError(f"--remote: no Spark Connect server answers at {shown}.") from None
     return spark
