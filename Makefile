@@ -51,7 +51,7 @@ demo: .venv/installed-demo ## Train on the State of the Union addresses, and wri
 	$(BIN)/lda-spark report --model demo/model --input demo/passages.parquet --output demo/report.html --cluster year --title "State of the Union" --overwrite
 
 test: java browser install ## Run the tests
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 # The test cluster's workers have no Python, so the archive brings one.
 build/interpreter:

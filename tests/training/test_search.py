@@ -77,7 +77,7 @@ def test_counts_equal_a_recount_after_every_move(sampler):
 def test_threads_and_the_order_of_documents_and_words_change_nothing():
     documents = drawn(5) + drawn(5)[:3] * 3
     backwards = [words[::-1] for words in documents[::-1]]
-    assert bits(fitted(documents, iterations=95)) == bits(fitted(backwards, 7, iterations=75))
+    assert bits(fitted(documents, iterations=95)) == bits(fitted(backwards, 7, iterations=95))
 
 
 def test_a_run_that_is_resumed_after_every_iteration_gives_the_same(tmp_path):
