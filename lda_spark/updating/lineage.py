@@ -96,20 +96,51 @@ def training_time(manifest: Manifest, ledger: Ledger) -> str:
 def is_update_of(model: Model, earlier: Model) -> bool:
     """Whether updates alone lead from the earlier model to this one, so that topics keep ids."""
     own, theirs = ([batch.model_id for batch in Ledger.of(m).batches] for m in (model, earlier))
-    steps = model.manifest.generation - earlier.manifest.generation
-    return own[: len(theirs)] == theirs and 0 < steps <= len(own) - len(theirs)
+    own_edits, their_edits = (_edits(m.manifest, Ledger.of(m)) for m in (model, earlier))
+    return (
+        own[: len(theirs)] == theirs
+        and model.manifest.generation > earlier.manifest.generation
+        and own_edits == their_edits
+        # Two edits of one model share its ledger.
+        and len(model.topics) >= len(earlier.topics)
+    )
+
+
+def _edits(manifest: Manifest, ledger: Ledger) -> int:
+    """The generations that no batch made. Only the difference within one training counts edits."""
+    return manifest.generation - sum(batch.tokens > 0 for batch in ledger.batches[1:])
 
 
 def dropped_batches(
     manifest: Manifest, ledger: Ledger, old_manifest: Manifest, old_ledger: Ledger
 ) -> list[Batch]:
     """Those of the old model that the new one lacks. A later training chooses its own documents."""
-    is_later = training_time(manifest, ledger) > training_time(old_manifest, old_ledger)
-    starts = [[batch.model_id for batch in each.batches[:1]] for each in (ledger, old_ledger)]
-    if is_later and (len(ledger.batches) == 1 or starts[0] != starts[1]):
+    if _is_later_training(manifest, ledger, old_manifest, old_ledger):
         return []
     learned = {batch.fingerprint for batch in ledger.batches}
     return [batch for batch in old_ledger.batches if batch.fingerprint not in learned]
+
+
+def drops_an_edit(
+    manifest: Manifest, ledger: Ledger, old_manifest: Manifest, old_ledger: Ledger
+) -> bool:
+    """As an update does that began before the edit was published."""
+    return (
+        _origin(ledger) == _origin(old_ledger)
+        and not _is_later_training(manifest, ledger, old_manifest, old_ledger)
+        and _edits(manifest, ledger) < _edits(old_manifest, old_ledger)
+    )
+
+
+def _is_later_training(
+    manifest: Manifest, ledger: Ledger, old_manifest: Manifest, old_ledger: Ledger
+) -> bool:
+    is_later = training_time(manifest, ledger) > training_time(old_manifest, old_ledger)
+    return is_later and (len(ledger.batches) == 1 or _origin(ledger) != _origin(old_ledger))
+
+
+def _origin(ledger: Ledger) -> str | None:
+    return ledger.batches[0].model_id if ledger.batches else None
 
 
 def with_descent(model: Model, parent: Model | None) -> Model:

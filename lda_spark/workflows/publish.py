@@ -13,7 +13,7 @@ from lda_spark.store.finished import Finished
 from lda_spark.store.locations import Location
 from lda_spark.store.pointers import Pointer, read_pointer, write_pointer
 from lda_spark.store.verdicts import read_verdict
-lazy from lda_spark.updating.lineage import Ledger, dropped_batches
+lazy from lda_spark.updating.lineage import Ledger, dropped_batches, drops_an_edit
 
 _BATCHES_NAMED = 5
 
@@ -35,8 +35,8 @@ def publish(
     """Point the file `to` at a saved model, in one step, and return the model's id.
 
     Whatever takes a model's path takes that file too. A model that is older than the published one,
-    or lacks one of its batches, needs `rollback`. One that failed its gate needs `force`, as with
-    `require_gate` does one that hasn't passed a gate against the published model.
+    or lacks one of its batches or edits, needs `rollback`. One that failed its gate needs `force`,
+    as with `require_gate` does one that hasn't passed a gate against the published model.
     """
     with Job({"master": master, **settings}, spark=spark) as job:
         folder, file = job.model_folder(model), job.engines.locate(os.fspath(to))
@@ -91,13 +91,19 @@ def _require_no_step_back(
     except UserError as error:
         log.warning("The published model's batches can't be checked. %s", error)
         return
-    if dropped := dropped_batches(*_history(folder), *published):
+    own = _history(folder)
+    if dropped := dropped_batches(*own, *published):
         names = [batch.batch_id or f"one of {batch.documents:,} documents" for batch in dropped]
         more = f" and {len(names) - _BATCHES_NAMED:,} more" * (len(names) > _BATCHES_NAMED)
         raise UserError(
             f"{folder.location} lacks batches that the published model has learned: "
             f"{', '.join(names[:_BATCHES_NAMED])}{more}. Run the update again with --model {file}, "
             "or to drop them add --rollback."
+        )
+    if drops_an_edit(*own, *published):
+        raise UserError(
+            f"{folder.location} lacks an edit that the published model has. Run the update again "
+            f"with --model {file}, or to undo the edit add --rollback."
         )
 
 

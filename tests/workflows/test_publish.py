@@ -208,3 +208,18 @@ def test_an_edit_publishes_unless_the_published_model_has_learned_more_since(liv
     assert len(load_model(live).topics) == 3
     update(live, day(3), output=tmp_path / "next", **QUICK)
     assert len(evaluate(tmp_path / "next", day(3), baseline=live)["checks"]) == 5
+
+
+def test_an_update_that_missed_an_edit_does_not_undo_it(live, tmp_path):
+    edit(live, day(0) + day(1), split=0, output=tmp_path / "edited")
+    publish(tmp_path / "edited", live)
+    update(tmp_path / "first", day(2), output=tmp_path / "stale", **QUICK)
+    update(tmp_path / "stale", day(3), output=tmp_path / "staler", **QUICK)
+    for stale in (tmp_path / "stale", tmp_path / "staler"):
+        checks = evaluate(stale, day(3), baseline=live)["checks"]
+        assert "topic change" not in [check["name"] for check in checks]
+        with pytest.raises(UserError, match=r"lacks an edit .* --rollback"):
+            publish(stale, live, require_gate=True)
+    train(day(0) + day(4), topics=4, output=tmp_path / "retrain", **QUICK)
+    update(tmp_path / "retrain", day(2), output=tmp_path / "next", **QUICK)
+    publish(tmp_path / "next", live)
