@@ -13,7 +13,7 @@ from lda_spark.model.model import Model
 from lda_spark.model.topics import Topics
 from lda_spark.model.tree import joins_of, tree_of
 from lda_spark.model.ward import labels_after
-from lda_spark.sampling.counts import Counts
+from lda_spark.model.weighing import summed_cells
 from lda_spark.settings.editing import EditSettings
 from lda_spark.settings.training import MAX_TOPICS
 
@@ -73,24 +73,23 @@ class Regrouping:
             first_ids[group] = topic
         is_left = first_ids >= 0
         alpha = np.bincount(first_ids[is_left], old.alpha[is_left], count)
-        cells, values = [words << 16 | first_ids[owners]], [counts.copy()]
+        rows, topics, values = [words], [first_ids[owners]], [counts.copy()]
         for topic, (source, *_) in enumerate(self.sources):
             if first_ids[source] != topic:
                 own = np.flatnonzero(owners == source)
-                cells.append(words[own] << 16 | topic)
+                rows.append(words[own])
+                topics.append(np.full(len(own), topic))
                 values.append(values[0][own] * (1 - halves[source][words[own]]))
                 values[0][own] -= values[-1]
                 alpha[[first_ids[source], topic]] = old.alpha[source] / 2
         if (old.alpha == old.alpha[0]).all():  # It was a setting, and not each topic's own weight.
             alpha[:] = old.alpha[0]
-        every_cell, every_value = np.concatenate(cells), np.concatenate(values)
-        is_kept = (every_cell >= 0) & (every_value > 0)
-        distinct, places = np.unique(every_cell[is_kept], return_inverse=True)
-        sums = np.bincount(places, every_value[is_kept], len(distinct))
-        if not len(sums):
+        words, owners, counts = map(np.concatenate, (rows, topics, values))
+        is_kept = (owners >= 0) & (counts > 0)
+        if not is_kept.any():
             raise UserError("--drop would leave only topics without a word. Keep another.")
-        counts = Counts.of_cells(distinct >> 16, distinct & 0xFFFF, sums, old.word_topic.words)
-        return Topics(counts, alpha, old.beta)
+        sums = summed_cells(words[is_kept], owners[is_kept], counts[is_kept], old.word_topic.words)
+        return Topics(sums, alpha, old.beta)
 
 
 def _groups(old: Model, settings: EditSettings) -> list[list[int]]:

@@ -33,8 +33,10 @@ def described_without_documents(model: Model, regrouping: Regrouping) -> Model:
     for name in _OF_WORD_PAIRS:
         scores = earlier[name].take(pa.array(np.arange(len(largest)), mask=is_merged))
         topics = topics.set_column(topics.column_names.index(name), name, scores)
-    for name in ("typical_documents", "typical_weights"):
-        topics = topics.append_column(name, earlier[name])
+    topics = topics.append_column("typical_documents", earlier["typical_documents"])
+    # Any edit changes every document's weights.
+    unknown = pa.nulls(len(topics), earlier["typical_weights"].type)
+    topics = topics.append_column("typical_weights", unknown)
     if level := old.manifest.settings.get("intervals"):
         alpha, beta = model.topics.alpha.tolist(), model.topics.beta
         topics = with_word_intervals(topics, model.vocabulary.table, alpha, beta, level)

@@ -70,13 +70,12 @@ def page_contents(
 
 
 def typical_documents(model: Model) -> list[ScoredDocument]:
-    """By topic, and the best first."""
+    """By topic, and the best first. An edit that hasn't settled has none with a weight."""
     return [
         ScoredDocument(row["topic"], id_as_text(id_), weight)
         for row in model.tables["topics"].to_pylist()
-        for id_, weight in zip(
-            row.get("typical_documents", ()), row.get("typical_weights", ()), strict=True
-        )
+        if row.get("typical_weights")
+        for id_, weight in zip(row["typical_documents"], row["typical_weights"], strict=True)
     ]
 
 
@@ -137,7 +136,10 @@ def _documents(model: Model, texts: Texts) -> list[list[dict[str, Any]]]:
         if document in texts:
             shown["excerpt"] = excerpts[document]
         by_topic[document.topic].append(shown)
-    return by_topic
+    return [
+        weighed or [{"id": id_as_text(id_)} for id_ in row.get("typical_documents", ())]
+        for weighed, row in zip(by_topic, model.tables["topics"].to_pylist(), strict=True)
+    ]
 
 
 def _search_facts(model: Model) -> dict[str, Any]:

@@ -7,13 +7,15 @@ from typing import Any
 from lda_spark.editing.regrouping import Regrouping
 from lda_spark.editing.tables import described_without_documents, with_changes
 from lda_spark.errors import UserError
+from lda_spark.formats.columns import matching
 from lda_spark.model.model import Model
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.parent import Parent
 from lda_spark.settings.editing import EditSettings
 from lda_spark.settings.groups import EDIT, EDIT_INHERITS, EDIT_RESULT, request_of
 from lda_spark.settings.keywords import takes
-from lda_spark.settings.output import OutputSettings
+from lda_spark.settings.output import DocTopicsSettings, OutputSettings
+from lda_spark.settings.source import ColumnSettings
 from lda_spark.store.digests import digest
 from lda_spark.store.finished import MODEL, DamagedError, find_finished
 from lda_spark.store.model_folder import read_model, write_model
@@ -43,6 +45,7 @@ def edit(model: ModelOrPath, documents: Any = None, spark: Any = None, **setting
         if documents is None:
             return _at_once(job, parent, regrouping)
         job.use_columns_of(parent.model)
+        job.settings = _shape_of_doc_topics(job, parent.model) | dict(job.settings)
         request = _inherited(parent.model) | request_of(EDIT_RESULT, job.settings)
         return settle(job, parent, regrouping, request)
 
@@ -52,6 +55,13 @@ def _inherited(old: Model) -> dict[str, Any]:
     names = {name for group in EDIT_INHERITS for name in group.model_fields} | {"beta"}
     kept = {name: value for name, value in old.manifest.settings.items() if name in names}
     return {"seed": 1} | kept
+
+
+def _shape_of_doc_topics(job: Job, old: Model) -> dict[str, Any]:
+    """The old model's, with those of its kept columns that the input has."""
+    trained, present = old.manifest.settings, job.rows(ColumnSettings.pick(job.settings)).schema
+    kept = [name for name in trained.get("keep_columns", ()) if matching(name, present.names)]
+    return DocTopicsSettings.pick(trained).model_dump() | {"keep_columns": kept}
 
 
 def _at_once(job: Job, parent: Parent, regrouping: Regrouping) -> Model:

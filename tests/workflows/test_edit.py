@@ -9,6 +9,7 @@ import lda_spark
 from lda_spark import UserError, edit
 from lda_spark.cli.main import main
 from tests.corpora import dense
+from tests.report.samples import data_of
 from tests.themes import THEMES, texts, themes_of
 
 FORMAT_1 = Path(__file__).parents[1] / "store" / "format_1"
@@ -166,3 +167,25 @@ def test_documents_that_cannot_settle_or_split_are_refused(old):
         edit(old, ["zebra yak"], drop=0)
     with pytest.raises(UserError, match="too little of topic"):
         edit(old, texts([old.names[1]], 20, seed=3), split=0)
+
+
+def test_the_report_of_an_edit_that_has_not_settled_finds_excerpts(old, folder, tmp_path):
+    new = edit(old, merge=[0, 1])
+    for name, documents in (("ids", None), ("texts", folder / "texts.parquet")):
+        lda_spark.write_report(new, documents, output=tmp_path / name)
+        topics = data_of((tmp_path / name).read_text())["topics"]
+        shown = [set(document) for topic in topics for document in topic["documents"]]
+        assert shown == [{"id", "weight", "excerpt"} if documents else {"id"}] * 15
+
+
+def test_settling_writes_doc_topics_as_the_old_model_did(tmp_path):
+    table = pa.table({"text": TEXTS, "shelf": ["a", "b"] * 120, "year": range(240)})
+    old = lda_spark.train(table, topics=4, iterations=10, keep_columns="shelf,year", top_topics=2)
+
+    def columns(name, model, documents, **settings):
+        edit(model, documents, drop=0, output=tmp_path / name, **settings)
+        return pq.read_table(tmp_path / name / "doc_topics").column_names[4:]
+
+    assert columns("same", edit(old, drop=0), table) == ["top_topics", "shelf", "year"]
+    assert columns("fewer", old, table.drop_columns("shelf")) == ["top_topics", "year"]
+    assert columns("told", old, table, keep_columns="shelf") == ["top_topics", "shelf"]

@@ -142,7 +142,7 @@ function documentsCard(topic) {
         "div.source",
         {},
         element("code", {}, isolated(id ?? "(no id)")),
-        `${percent(weight)} this topic`,
+        weight != null && `${percent(weight)} this topic`,
       ),
       excerpt && element("blockquote", { dir: "auto" }, excerpt.map(marked)),
       !excerpt && data.hasExcerpts && hint("Not found in the input."),
