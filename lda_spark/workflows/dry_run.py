@@ -27,7 +27,7 @@ from lda_spark.model.manifest import Manifest
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.runs.fitting import lay_out
 from lda_spark.runs.job import Job
-from lda_spark.runs.word_lists import without_values, word_lists_of
+from lda_spark.runs.word_lists import seed_words_of, without_values, word_lists_of
 from lda_spark.settings.groups import TRAIN
 from lda_spark.settings.keywords import takes
 from lda_spark.settings.source import ColumnSettings
@@ -37,6 +37,8 @@ from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.runs import word_hashes
 from lda_spark.text.tokenizer import tokenize
 from lda_spark.training.plan import Plan, make_plan
+from lda_spark.training.seeding import Seeds
+from lda_spark.workflows.train import require_topics_for
 
 _ROWS_FOR_PASSAGES = 2000
 _REASONS = {
@@ -55,19 +57,24 @@ def dry_run(documents: Any, **settings: Any) -> str:
     text, sampler = TextSettings.pick(without_values(settings)), SamplerSettings.pick(settings)
     model, sample = ModelSettings.pick(settings), SampleSettings.pick(settings)
     with Job(settings, documents) as job:
-        word_lists, selected = word_lists_of(job), job.documents()
+        if earlier := settings.get("align_to"):
+            job.model(earlier, "--align-to")
+        word_lists, selected, seed_words = word_lists_of(job), job.documents(), seed_words_of(job)
+        require_topics_for(len(seed_words), model)
         recipe = recipe_for(selected, text, *word_lists)
         with read_documents(selected, recipe, sample, sampler.seed) as reading:
             corpus = corpus_of(reading, build_vocabulary(reading, text))
         columns = job.rows(ColumnSettings.pick(settings)).schema.names
         notes = [f"Columns: {listed(columns)}.", *selected.notes, *reading.notes, *corpus.notes]
-        summary = summarise(Manifest(documents=corpus.documents, notes=notes))
+        warnings = Seeds.of(seed_words, range(len(seed_words)), corpus.vocabulary).warnings
+        summary = summarise(Manifest(documents=corpus.documents, notes=notes, warnings=warnings))
+        plan = make_plan(model, sampler, corpus.size).with_room_for(len(seed_words))
         sections = [
             _first_documents(selected, corpus.vocabulary),
             _words(corpus),
             _left_out(corpus.vocabulary.filtered),
             _passages(selected, corpus.vocabulary.recipe),
-            _memory(corpus, make_plan(model, sampler, corpus.size), RunSettings.pick(settings)),
+            _memory(corpus, plan, RunSettings.pick(settings)),
         ]
         shown = ("\n".join(map(printable, lines)) for lines in sections)
         return "\n\n".join([summary, *filter(None, shown)])

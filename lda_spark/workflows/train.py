@@ -44,11 +44,7 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
     earlier, word_lists = job.settings.get("align_to"), word_lists_of(job)
     parent = Parent.load(job, earlier, "--align-to") if earlier else None
     with open_run(job, request, parent) as run:
-        if wanted.topics != "auto" and len(run.seed_words) > wanted.topics:
-            raise UserError(
-                f"--seed-words names {len(run.seed_words):,} topics, and --topics is "
-                f"{wanted.topics:,}. Raise it."
-            )
+        require_topics_for(len(run.seed_words), wanted)
         recipe = recipe_for(run.documents, text, *word_lists)
         with read_documents(run.documents, recipe, sample, sampler.seed) as reading:
             if done := run.already_done(reading):
@@ -66,3 +62,10 @@ def _train(job: Job, settings: dict[str, Any]) -> Model:
         )
         ledger = Ledger().table_with(batch)
         return run.save(replace(model, tables={**model.tables, "ledger": ledger}))
+
+
+def require_topics_for(seeded: int, wanted: ModelSettings) -> None:
+    if wanted.topics != "auto" and seeded > wanted.topics:
+        raise UserError(
+            f"--seed-words names {seeded:,} topics, and --topics is {wanted.topics:,}. Raise it."
+        )
