@@ -3,10 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lda_spark.arrays.layout import owners_of
 from lda_spark.model.model import Model
+from lda_spark.model.rare_words import PLACEHOLDER
 from lda_spark.model.topics import Topics
+from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.counts import Counts
 from lda_spark.updating.changes import ALIKE, change_tables, profiles, similarities
 
@@ -31,7 +35,22 @@ def aligned(model: Model, earlier: Model) -> Model:
         manifest=replace(model.manifest, seeds=seeds),
         names=names | {ids[topic]: name for topic, name in model.names.items()},
     )
-    return replace(model, tables={**model.tables, **change_tables(earlier, model, sources)})
+    changes = change_tables(earlier, model, sources)
+    tables = {name: _in_words_of(model.vocabulary, table) for name, table in changes.items()}
+    return replace(model, tables={**model.tables, **tables})
+
+
+def _in_words_of(vocabulary: Vocabulary, table: pa.Table) -> pa.Table:
+    """A word of the earlier model may be rare now, or come from documents that were erased."""
+    parts = vocabulary.table, vocabulary.without_rare_words().filtered
+    spelled = pa.concat_tables(part.select(["word"]) for part in parts)["word"]
+    for place, field in enumerate(table.schema):
+        if field.type == pa.list_(pa.string()):
+            lists = table[place].combine_chunks()
+            words = pc.if_else(pc.is_in(lists.values, spelled), lists.values, PLACEHOLDER)
+            masked = pa.ListArray.from_arrays(lists.offsets, words, mask=lists.is_null())
+            table = table.set_column(place, field, masked)
+    return table
 
 
 def _matches(model: Model, earlier: Model) -> dict[int, int]:

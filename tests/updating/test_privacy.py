@@ -53,6 +53,19 @@ def test_an_update_keeps_hashes_at_most(memory, waiting, tmp_path):
     assert len(load_model(tmp_path / "model").table("waiting_words")) == waiting
 
 
+def test_an_aligned_retrain_keeps_no_word_of_an_erased_document(tmp_path):
+    documents = texts(THEMES, 20, seed=0)
+    first = train([*documents, LETTER], topics=4, output=tmp_path / "first", **QUICK)
+    assert leaks(readable(tmp_path / "first")) == list(SECRETS)
+    made = tmp_path / "made"
+    retrain = train(documents, topics=4, align_to=first, output=made / "retrain", **QUICK)
+    later = update(made / "retrain", [], output=made / "later")
+    write_report(made / "retrain", output=made / "report.html")
+    assert leaks(readable(made)) == []
+    before, after = (each.table("topic_changes")["origin_similarity"] for each in (retrain, later))
+    assert after == before
+
+
 def test_a_word_that_comes_once_a_day_gets_in(tmp_path):
     train(texts(THEMES, 30, seed=0), topics=4, min_df=3, output=tmp_path / "0", **QUICK)
     for day in (1, 2, 3):
