@@ -36,8 +36,7 @@ def change_warnings(model: Model) -> list[str]:
     """For the gate, which also tells of topics that were asked for."""
     changes = _changes(model)
     new = [str(row["topic"]) for row in changes if row["status"] == "new"]
-    listed = ", ".join(new[:_TOPICS_LISTED]) + ", ..." * (len(new) > _TOPICS_LISTED)
-    return [*_warnings(changes), *[f"New topics: {listed}. See topic_changes."] * bool(new)]
+    return [*_warnings(changes), *[_listing("New topics", new)] * bool(new)]
 
 
 def _changes(model: Model) -> Any:
@@ -58,5 +57,9 @@ def _warnings(changes: list[dict[str, Any]]) -> Iterator[str]:
         if rows:
             rows.sort(key=lambda row: row["name"] is None)
             labels = [f"{r[column]} ({r['name']})" if r["name"] else str(r[column]) for r in rows]
-            more = f" and {len(rows) - _TOPICS_LISTED:,} more" * (len(rows) > _TOPICS_LISTED)
-            yield f"{heading}: {', '.join(labels[:_TOPICS_LISTED])}{more}. See topic_changes."
+            yield _listing(heading, labels)
+
+
+def _listing(heading: str, labels: list[str]) -> str:
+    more = f" and {len(labels) - _TOPICS_LISTED:,} more" * (len(labels) > _TOPICS_LISTED)
+    return f"{heading}: {', '.join(labels[:_TOPICS_LISTED])}{more}. See topic_changes."
