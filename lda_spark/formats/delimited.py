@@ -211,7 +211,11 @@ def column_names(header: Header, dialect: Dialect) -> list[str]:
 
 
 def parse_delimited(
-    text: TextIO, dialect: Dialect, columns: Sequence[str], needed: Sequence[str] = ()
+    text: TextIO,
+    dialect: Dialect,
+    columns: Sequence[str],
+    needed: Sequence[str] = (),
+    makes_ids: bool = False,
 ) -> Iterator[Row | BadRow]:
     """The rows of one file as `columns`, whatever its own order and delimiter.
 
@@ -222,6 +226,11 @@ def parse_delimited(
     if header is None:
         return
     names = column_names(header, dialect)
+    if makes_ids and (ids := matching("id", names)):
+        raise BadFile(
+            f"has the column {ids[0]!r}, which the first file lacks. "
+            "Give the files the same columns, or narrow --input"
+        )
     found = [matching(name, names) for name in columns]
     for name, same in zip(columns, found, strict=True):
         if not same and loose(name) in map(loose, needed):

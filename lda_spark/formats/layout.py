@@ -51,7 +51,7 @@ class Layout:
         if field.name in chunk.columns:
             return chunk.columns[field.name]
         if field.name == "id" and self.makes_ids:
-            name = file.id
+            name = _as_text(file.id)
             return string_array(
                 [name if self.is_row_a_file else f"{name}:{n}" for n in chunk.numbers]
             )
@@ -59,7 +59,12 @@ class Layout:
         value = file.partitions.get(field.name, file.folder if is_folder else None)
         if value is None:
             return pa.nulls(len(chunk.numbers), field.type)
-        return pa.repeat(string_array([value]).cast(field.type)[0], len(chunk.numbers))
+        return pa.repeat(string_array([_as_text(value)]).cast(field.type)[0], len(chunk.numbers))
+
+
+def _as_text(name: str) -> str:
+    """A path may hold bytes that the locale didn't decode. Those that aren't UTF-8 are escaped."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def lay_out(request: Request, reader: Reader, is_row_a_file: bool) -> Layout:

@@ -116,8 +116,13 @@ def _table_reader(request: Request, open: Opener, dialect: delimited.Dialect) ->
         request.notes.append(f"The two rows of labels below the header of {file} were passed over.")
     columns = request.columns
     needed = [columns.id_column or "id", *columns.keep_columns]
-    parser: Parser
-    parser = partial(delimited.parse_delimited, dialect=dialect, columns=names, needed=needed)
+    parser: Parser = partial(
+        delimited.parse_delimited,
+        dialect=dialect,
+        columns=names,
+        needed=needed,
+        makes_ids=columns.id_column is None and not matching("id", names),
+    )
     types = dict.fromkeys(names, pa.string())
     for name in matching(columns.tokens_column, names) if columns.tokens_column else []:
         parser = partial(with_token_lists, parser=parser, place=names.index(name))

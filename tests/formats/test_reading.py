@@ -113,6 +113,19 @@ def test_ids_are_exact(read, save):
     assert [row[0] for row in read(path)] == [f"1970-01-01 00:00:00.00000000{n}" for n in (1, 2)]
 
 
+def test_ids_that_only_a_later_csv_file_has_are_refused(read, save, tmp_path):
+    save("a.csv", CSV.replace("id", "key", 1))
+    save("b.csv", CSV)
+    with pytest.raises(UserError, match=r"b\.csv has the column 'id', which the first file lacks"):
+        read(tmp_path)
+
+
+def test_a_file_whose_name_is_not_utf_8_is_read(read_here, save, tmp_path):
+    save("th\udce9/caf\udce9.txt", "fish")
+    expected = f"{tmp_path}/th\\xe9/caf\\xe9.txt", "th\\xe9", "fish"
+    assert read_here(tmp_path, keep_columns=["folder"]) == [expected]
+
+
 @pytest.mark.parametrize("kind", ["parquet", "jsonl"])
 @pytest.mark.parametrize("column", ["id", "text"])
 def test_files_that_name_a_column_differently_are_refused(read, save, tmp_path, kind, column):
