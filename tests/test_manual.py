@@ -16,29 +16,29 @@ from tests.manual import DOCS
 from tests.themes import THEMES, texts
 
 README = DOCS.parent / "README.md"
-PAGES = [README, *sorted(DOCS.glob("*.md"))]
+PAGES = [README, DOCS.parent / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 
 
-def test_the_readme_and_the_tutorial_run(spark, tmp_path, capsys):
+def test_the_readme_the_tutorial_and_the_page_on_scores_run(tmp_path, capsys):
     passages = tmp_path / "passages.parquet"
     demo_corpus.main(passages)
     every = pq.read_table(passages)
     pq.write_table(every.take(list(range(0, len(every), 8))), passages)
-    for page in (README, DOCS / "tutorial.md"):
+    for page in (README, DOCS / "tutorial.md", DOCS / "scores.md"):
         text = page.read_text().replace("demo/", f"{tmp_path}/").replace("\\\n", "")
         for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
             if language == "python":
                 capsys.readouterr()
                 exec(code, {})
                 assert re.search("treasury|gold|silver|currency|bank", capsys.readouterr().out)
-            else:
+            elif language == "sh":
                 for line in code.splitlines():
                     assert main(shlex.split(line)[1:]) == 0, line
     assert len(pq.read_table(tmp_path / "scores")) == len(pq.read_table(passages))
     assert (tmp_path / "speeches.html").exists()
 
 
-def test_the_nightly_commands_run(spark, tmp_path):
+def test_the_nightly_commands_run(tmp_path):
     for day in (1, 2):
         folder = tmp_path / f"docs/day=2026-03-0{day}"
         folder.mkdir(parents=True)
@@ -53,7 +53,7 @@ def test_the_nightly_commands_run(spark, tmp_path):
 
 
 def test_every_flag_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES).replace("--no-", "--")
+    manual = "".join(page.read_text() for page in DOCS.glob("*.md")).replace("--no-", "--")
     commands = (import_module(f"lda_spark.cli.{name}") for name in COMMANDS)
     flags = {flag(name) for command in commands for name in fields_of(command)}
     assert flags - set(re.findall(r"--[a-z-]+", manual)) == set()
