@@ -112,11 +112,16 @@ def recipe_for(
 
 @contextmanager
 def read_documents(
-    documents: Documents, recipe: TextRecipe, sample: SampleSettings, seed: int
+    documents: Documents,
+    recipe: TextRecipe,
+    sample: SampleSettings,
+    seed: int,
+    finds_boilerplate: bool = True,
 ) -> Iterator[Reading]:
     """One pass over the input, or two if its language decides the spelling, cached in the `with`.
 
-    The reading's recipe has gained the languages and the boilerplate of these documents.
+    The reading's recipe has gained the languages of these documents, and any boilerplate that was
+    found in them.
     """
     selection = Selection(seed, sample.holdout)
     with closing(_Latest(selection)) as latest, ExitStack() as cleanup:
@@ -136,15 +141,15 @@ def read_documents(
 
         doubts = list(doubts_about_ids(documents, batches, census.read))
         notes, distinct = [], None
-        if recipe.boilerplate is not None and not documents.tokenised:
+        if finds_boilerplate and recipe.boilerplate is not None and not documents.tokenised:
             distinct = count_distinct(batches)
             found = find_boilerplate(batches, distinct, recipe.boilerplate)
             if found is None:
                 found, notes = recipe.boilerplate, [_NOTHING_BUT_PASSAGES]
             recipe = replace(recipe, boilerplate=found)
-            if found:
-                batches, census = latest.cache(batches.map(partial(without_boilerplate, recipe)))
-                distinct = None
+        if recipe.boilerplate and not documents.tokenised:
+            batches, census = latest.cache(batches.map(partial(without_boilerplate, recipe)))
+            distinct = None
         once = batches
         if recipe.counts_copies_once and not documents.tokenised:
             copies = without_copies(batches, distinct or count_distinct(batches))

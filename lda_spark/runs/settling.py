@@ -37,7 +37,7 @@ def settle(job: Job, parent: Parent, regrouping: Regrouping, request: dict[str, 
     with open_run(job, request, parent) as run:
         require_same_form(run.documents, old.vocabulary.recipe)
         with read_documents(
-            run.documents, old.vocabulary.recipe, sample, request["seed"]
+            run.documents, old.vocabulary.recipe, sample, request["seed"], finds_boilerplate=False
         ) as reading:
             if done := run.already_done(reading):
                 return done

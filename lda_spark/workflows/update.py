@@ -143,7 +143,9 @@ def _fit(run: ModelRun, old: Model, reading: Reading, corpus: Corpus, decay: flo
 def _unchanged(run: ModelRun, old: Model, reading: Reading, why: str) -> Model:
     if run.output and run.doc_topics:
         if reading.documents["read"]:
-            rows = score_documents(run.documents, old, run.doc_topics, reading.batches)
+            # The reading may have found boilerplate that the unchanged model doesn't know.
+            tokenised = reading.batches if reading.recipe == old.vocabulary.recipe else None
+            rows = score_documents(run.documents, old, run.doc_topics, tokenised)
         else:
             rows = score_documents(typed_like_training(run.documents, old), old, run.doc_topics)
         stage(rows, run.output.staged(DOC_TOPICS), reading.documents["read"])

@@ -109,3 +109,14 @@ def test_the_sample_is_bounded_and_the_same_however_the_rows_come(monkeypatch):
     assert "subscribe" in counts_of(corpus)
     assert "confidential" not in counts_of(corpus)
     assert prepare(rows[::-1], rows_per_batch=70)[0].recipe == reading.recipe
+
+
+@pytest.mark.parametrize("command", ["edit", "update"])
+def test_a_passage_that_the_model_does_not_know_stays_in_its_doc_topics(command, tmp_path):
+    passage = "guitar chord melody piano drum violin tempo choir"
+    first, second = (with_passage(texts(THEMES, 15, seed=n), passage, every=10) for n in (0, 1))
+    model = lda_spark.update(lda_spark.train(first, **FLAGS), second, iterations=5)
+    flags = {"merge": ["0,1"]} if command == "edit" else {}
+    new = getattr(lda_spark, command)(model, first + second, output=tmp_path / "m", **flags)
+    scored = lda_spark.model_table(tmp_path / "m", "doc_topics").sort_by("id")
+    assert scored["weights"].to_pylist() == new.score(first + second).tolist()
