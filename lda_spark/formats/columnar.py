@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from lda_spark.formats.columns import essential_columns, holding
 from lda_spark.formats.listing import InputFile
 from lda_spark.formats.readers import BATCH_BYTES, Chunk, Request
-from lda_spark.formats.text_files import BadFile, lacking, naming_faults
+from lda_spark.formats.text_files import BadFile, lacking, naming_faults, refuse_ids
 from lda_spark.formats.types import as_spark_types, cast, string_array
 
 _MOST_ROWS_AT_ONCE = 1024
@@ -103,6 +103,7 @@ class ColumnarReader:
 
     schema: pa.Schema
     essential: Sequence[str]
+    makes_ids: bool
 
     def read(self, raw: IO[bytes], file: InputFile, names: Sequence[str]) -> Iterator[Chunk]:
         opened = _FILES[self.format](raw)
@@ -139,6 +140,8 @@ class ColumnarReader:
             for name in self.schema.names
             if name.lower() in lowered
         }
+        if self.makes_ids and not file.in_table:
+            refuse_ids(stored.names)
         for name in self.essential:
             if name not in own and name not in file.partitions and not file.in_table:
                 raise lacking(name, stored.names)
@@ -178,7 +181,8 @@ def columnar_reader(request: Request, name: str, table: pa.Schema | None = None)
 
     fields = (field.with_type(pa.string()) if is_text(field) else field for field in stored)
     essential = essential_columns(request.columns, stored.names)
-    return ColumnarReader(name, stored, as_spark_types(pa.schema(fields)), essential)
+    makes_ids = request.columns.id_column is None and not ids
+    return ColumnarReader(name, stored, as_spark_types(pa.schema(fields)), essential, makes_ids)
 
 
 def _first_schema(request: Request, name: str) -> pa.Schema:

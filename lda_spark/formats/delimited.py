@@ -21,6 +21,7 @@ from lda_spark.formats.text_files import (
     BadRow,
     Row,
     lacking,
+    refuse_ids,
 )
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
@@ -226,11 +227,8 @@ def parse_delimited(
     if header is None:
         return
     names = column_names(header, dialect)
-    if makes_ids and (ids := matching("id", names)):
-        raise BadFile(
-            f"has the column {ids[0]!r}, which the first file lacks. "
-            "Give the files the same columns, or narrow --input"
-        )
+    if makes_ids:
+        refuse_ids(names)
     found = [matching(name, names) for name in columns]
     for name, same in zip(columns, found, strict=True):
         if not same and loose(name) in map(loose, needed):

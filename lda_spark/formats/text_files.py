@@ -18,7 +18,7 @@ from typing import IO, Any, TextIO
 import pyarrow as pa
 
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import listed
+from lda_spark.formats.columns import listed, matching
 from lda_spark.store.locations import Location
 from lda_spark.text.tokenizer import MAX_DOCUMENT_LENGTH
 
@@ -61,6 +61,15 @@ def lacking(column: str, names: Sequence[str]) -> BadFile:
         f"lacks the column {column!r}, which another file has. Its columns are {listed(names)}. "
         "Give the files the same columns, or narrow --input"
     )
+
+
+def refuse_ids(names: Sequence[str]) -> None:
+    """For a later file, if the first had no ids: its own would be lost in silence."""
+    if ids := matching("id", names):
+        raise BadFile(
+            f"has the column {ids[0]!r}, which the first file lacks. "
+            "Give the files the same columns, or narrow --input"
+        )
 
 
 Row = tuple[int, Sequence[Any]]

@@ -86,7 +86,8 @@ def finish(
     scores = {"log_likelihood": last["log_likelihood"], "training_perplexity": last["perplexity"]}
     scores |= sums["words"].summary(flagged(tables, BACKGROUND, NARROW))
     scores |= sums["held_out"].summary() if "held_out" in sums else {}
-    warnings = list(_warnings(topics, history, model.manifest.tokens or 1))
+    remedy = "Raise --iterations" if keeps_topics else "For a settled model, train with --topics"
+    warnings = list(_warnings(topics, history, model.manifest.tokens or 1, remedy))
     manifest = replace(model.manifest, scores=scores).with_notes(*_notes(tables))
     manifest = manifest.with_warnings(warnings)
     learned: Learned = sums["learned"] + Learned.by(parent) if parent else sums["learned"]
@@ -159,11 +160,11 @@ def _named(topics: Array) -> str:
     return ", ".join(map(str, topics[:_TOPICS_NAMED])) + ", ..." * (len(topics) > _TOPICS_NAMED)
 
 
-def _warnings(topics: pa.Table, history: pa.Table, tokens: int) -> Iterator[str]:
+def _warnings(topics: pa.Table, history: pa.Table, tokens: int, remedy: str) -> Iterator[str]:
     if is_still_improving(history, tokens):
         yield (
             f"The fit was still improving when the run ended at iteration {len(history):,}. "
-            "Raise --iterations."
+            f"{remedy}."
         )
     for flag in (EMPTY, NEAR_DUPLICATE):
         if len(own := flagged({"topics": topics}, flag)):

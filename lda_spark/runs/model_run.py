@@ -92,7 +92,8 @@ class ModelRun:
         if plan.search:
             manifest = manifest.with_notes(
                 f"Topics found: {len(fitted.topics):,} ({fitted.limit or Limit.SWEEPS}). "
-                "For another number, give --topics, or cut the tree with `lda-spark edit`."
+                "For another number, give --topics"
+                + (", or cut the tree with `lda-spark edit`." if len(fitted.topics) > 2 else ".")
             )
         topics, tables = with_prior(fitted.topics, prior), {"history": fitted.history}
         return Model(topics, corpus.vocabulary, tables, manifest, seeds.names)

@@ -120,6 +120,13 @@ def test_ids_that_only_a_later_csv_file_has_are_refused(read, save, tmp_path):
         read(tmp_path)
 
 
+def test_ids_that_only_a_middle_parquet_file_has_are_refused(read, save, tmp_path):
+    for name, ids in (("a", "key"), ("b", "id"), ("c", "key")):
+        save(f"{name}.parquet", pa.table({ids: [1], "text": ["fish"]}))
+    with pytest.raises(UserError, match=r"b\.parquet has the column 'id', which the first file"):
+        read(tmp_path)
+
+
 def test_a_file_whose_name_is_not_utf_8_is_read(read_here, save, tmp_path):
     save("th\udce9/caf\udce9.txt", "fish")
     expected = f"{tmp_path}/th\\xe9/caf\\xe9.txt", "th\\xe9", "fish"
