@@ -13,6 +13,9 @@ from lda_spark.updating.lineage import Ledger
 type Cause = Literal["theme", "few documents", "junk"]
 
 _HEAD, _BODY = 20, 200
+_LEAST_OF_USUAL = np.array([0.75, 0.25])
+"""Of the head's share and the tail's. A narrow theme has a thin tail, but never a flat head."""
+
 _FEW_DOCUMENTS, _BURST = 10, 3
 
 
@@ -44,7 +47,7 @@ class Gains:
         gains = np.maximum(counts - kept[old_ids], 0)
         if 2 * gains[old_ids < 0].sum() >= gains.sum():
             return False
-        return bool(np.all(2 * _shape(np.sort(gains)[::-1]) >= self._usual_shape))
+        return bool(np.all(_shape(np.sort(gains)[::-1]) >= _LEAST_OF_USUAL * self._usual_shape))
 
     def _added(self, column: str) -> Array:
         now, before = (m.vocabulary.table[column].to_numpy() for m in (self.new, self.old))

@@ -1,5 +1,6 @@
 import io
 import shutil
+import signal
 from pathlib import Path
 
 from lda_spark.cli.main import main
@@ -12,3 +13,15 @@ def test_words_that_the_locale_lacks_are_escaped(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdout", stdout)
     assert main(["name", "--model", str(model), "--names", str(tmp_path / "names.txt")]) == 0
     assert rb"\u4f53\u80b2" in stdout.buffer.getvalue()
+
+
+def test_a_failure_while_tidying_up_after_sigterm_is_still_a_termination(monkeypatch, capsys):
+    def run(_):
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            raise ConnectionError("The JVM is gone.")
+
+    monkeypatch.setattr("lda_spark.cli.topics.run", run)
+    assert main(["topics", "--model", "any"]) == 143
+    assert capsys.readouterr().err == "lda-spark: Terminated.\n"

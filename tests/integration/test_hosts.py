@@ -207,5 +207,6 @@ def test_local_scratch_is_private_and_goes_with_sigterm(machine):
     assert all(is_private(file) for file in files if file.is_file())
     run.process.terminate()
     assert run.status() == 143
+    assert "Traceback" not in run.log
     wait_for(lambda: not any(scratch.iterdir()), "an empty scratch folder")
     assert not (home / "model").exists()
