@@ -78,10 +78,8 @@ def on_real(path: Path, seeds: int) -> None:
         faults = flags.count("empty") + flags.count("near-duplicate")
         line = f"{path.stem}, seed {seed}: K = {len(model.topics)}, {faults} empty or duplicate"
         line += f", NPMI {model.manifest.scores['coherence']:.3f}"
-        if seed == 1:
-            fixed = lda_spark.train(path, seed=seed, topics=len(model.topics))
-            line += f", fixed {fixed.manifest.scores['coherence']:.3f}"
-        print(line, flush=True)
+        fixed = lda_spark.train(path, seed=seed, topics=len(model.topics))
+        print(f"{line}, fixed {fixed.manifest.scores['coherence']:.3f}", flush=True)
 
 
 def nmi(folder: Path, labels: np.ndarray) -> float:
