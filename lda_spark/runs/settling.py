@@ -15,6 +15,7 @@ from lda_spark.editing.splitting import first_half
 from lda_spark.editing.tables import with_changes
 from lda_spark.errors import UserError
 from lda_spark.evaluation.learned import Learned
+from lda_spark.model.flags import BACKGROUND, flagged
 from lda_spark.model.model import Model
 from lda_spark.runs.finishing import finish
 from lda_spark.runs.job import Job
@@ -23,7 +24,8 @@ from lda_spark.runs.parent import Parent
 from lda_spark.sampling.counts import weighted_sum
 from lda_spark.scoring.doc_topics import require_same_form
 from lda_spark.settings.training import ModelSettings, SamplerSettings, SampleSettings
-from lda_spark.training.plan import Plan, make_plan
+from lda_spark.training.plan import CorpusSize, Plan, make_plan
+from lda_spark.training.schedule import background_boost
 from lda_spark.training.seeding import Seeds, with_prior
 from lda_spark.updating.lineage import Ledger
 
@@ -60,6 +62,8 @@ def _settled(run: ModelRun, reading: Reading, regrouping: Regrouping) -> Model:
         weighted_sum([(edited.topics.word_topic, absent)], topics) if absent > _NEGLIGIBLE else None
     )
     plan = replace(_plan(edited, corpus, request, is_whole=rest is None), prior=rest)
+    if request["cut"] and plan.learn_alpha:
+        plan = _with_background(plan, regrouping, corpus.size)
     model = run.fit(reading, corpus, plan, Seeds(edited.manifest.seeds, edited.names))
     manifest = replace(model.manifest, trained=old.manifest.trained)
     if rest is not None:
@@ -71,6 +75,14 @@ def _settled(run: ModelRun, reading: Reading, regrouping: Regrouping) -> Model:
         model.tables
     )
     return replace(model, topics=with_prior(model.topics, rest), tables=tables, manifest=manifest)
+
+
+def _with_background(plan: Plan, regrouping: Regrouping, size: CorpusSize) -> Plan:
+    """A cut joins the background to some subject, and the general words would then spread."""
+    backgrounds, alpha = set(flagged(regrouping.old.tables, BACKGROUND).tolist()), plan.alpha.copy()
+    heirs = [k for k, sources in enumerate(regrouping.sources) if backgrounds & set(sources)]
+    alpha[heirs[:1]] += background_boost(size.tokens / size.documents)
+    return replace(plan, alpha=alpha, start=plan.start and replace(plan.start, alpha=alpha))
 
 
 def _known_words(reading: Reading, old: Model) -> tuple[Corpus, float]:

@@ -16,7 +16,7 @@ from lda_spark.store.snapshots import RunState
 from lda_spark.training.plan import Plan, alpha_for
 from lda_spark.training.review import Limit, review
 from lda_spark.training.sample import TokenSample
-from lda_spark.training.schedule import SHORT_DOCUMENT
+from lda_spark.training.schedule import background_boost
 from lda_spark.training.worth import Evidence
 
 _SAMPLE_PER_TOPIC, _LEAST_SAMPLE, _MOST_SAMPLE = 1500, 30_000, 200_000
@@ -57,7 +57,7 @@ def next_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -
     # Where the topics are all that there is to find, a background would only spoil one of them.
     if state.limit in (Limit.CORPUS, Limit.LIST) and len(move.alpha) > pinned:
         commonest = pinned + move.alpha[pinned:].argmax()
-        move.alpha[commonest] += max(0, search.tokens / search.documents - SHORT_DOCUMENT) / 8
+        move.alpha[commonest] += background_boost(search.tokens / search.documents)
     return move
 
 

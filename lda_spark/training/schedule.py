@@ -83,6 +83,11 @@ def with_background(schedule: Schedule, length: float) -> Schedule:
     return replace(schedule, background=max(0, length - SHORT_DOCUMENT) / 4 / schedule.alpha_heat)
 
 
+def background_boost(length: float) -> float:
+    """What makes a topic that has formed already the background of documents of this length."""
+    return max(0, length - SHORT_DOCUMENT) / 8
+
+
 def with_hot_beta(schedule: Schedule, planned_for: float, beta: float) -> Schedule:
     """Rising from another beta to the same hot one."""
     return replace(schedule, beta_heat=max(1.0, schedule.beta_heat * planned_for / beta))
