@@ -80,12 +80,12 @@ def with_background(schedule: Schedule, length: float) -> Schedule:
 
     Only for an alpha that is learned, which afterwards keeps or drops it as the corpus suggests.
     """
-    return replace(schedule, background=max(0, length - SHORT_DOCUMENT) / 4 / schedule.alpha_heat)
+    return replace(schedule, background=background_boost(length) / schedule.alpha_heat)
 
 
 def background_boost(length: float) -> float:
-    """What makes a topic that has formed already the background of documents of this length."""
-    return max(0, length - SHORT_DOCUMENT) / 8
+    """The alpha that makes a topic the background of documents of this length."""
+    return max(0, length - SHORT_DOCUMENT) / 4
 
 
 def with_hot_beta(schedule: Schedule, planned_for: float, beta: float) -> Schedule:
