@@ -28,8 +28,8 @@ from lda_spark.training.search import (
 
 MAX_DENSE_TOPICS = 400
 FEW_DOCUMENTS = 500
-MAX_EXACT_WORK = 20_000_000
-"""Tokens times topics."""
+MAX_EXACT_WORK = 200_000
+"""Tokens times topics. With more, the dense kernel does as well in a third of the time."""
 
 _FIRST_BETA = 0.01
 _TRIES, _TOKENS_TO_RETRY, _TOPICS_TO_RETRY = 3, 250_000, 24
