@@ -99,6 +99,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--sweeps", type=int, default=SWEEPS, help="of all but our default runs")
     options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
     print("| Case | System | Seconds | Sampling | Perplexity | NPMI |\n|---|---|--:|--:|--:|--:|")
     for corpus, topics in (case.split(":") for case in options.cases):
         case = Case(options.corpora, options.work, corpus, int(topics))
