@@ -26,8 +26,8 @@ class Shards(Protocol):
     def start(self, topics: int, draw: Callable[[Block], Array]) -> Counts:
         """Give each block the uint16 assignments of a picklable `draw`, and return the counts."""
 
-    def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
-        """Parts that sum to the change in the counts, and the number of tokens that moved."""
+    def sweep(self, sweep: Sweep, before: Counts) -> tuple[Counts, int]:
+        """The counts after it, and the number of tokens that moved."""
 
     def total[Sum: Summable](self, measure: Callable[[Block, Array], Sum]) -> Sum:
         """The sum of a picklable measure of each block and its assignments. Keep it to integers."""

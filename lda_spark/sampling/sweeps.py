@@ -37,6 +37,13 @@ class Sweep(NamedTuple):
     labels: Array | None = None
     halving: Halving | None = None
 
+    def over(self, block: Block, old: Array) -> tuple[Array, Array]:
+        """The block's assignments before and after the draws, both in this sweep's topics."""
+        old = old.astype(np.uint16, copy=False) if self.labels is None else self.labels[old]
+        old = old if self.halving is None else self.halving.of(block, old)
+        states = keyed(block.keys, "sweep", self.seed, self.iteration)
+        return old, KERNELS[self.kernel](block, old, self.conditional, states)
+
 
 class Delta:
     """Sums how some blocks change the word-topic counts."""
@@ -55,10 +62,7 @@ class Delta:
 
     def sweep(self, block: Block, old: Array, sweep: Sweep) -> Array:
         """The block's new assignments."""
-        old = old.astype(np.uint16, copy=False) if sweep.labels is None else sweep.labels[old]
-        old = old if sweep.halving is None else sweep.halving.of(block, old)
-        states = keyed(block.keys, "sweep", sweep.seed, sweep.iteration)
-        new = KERNELS[sweep.kernel](block, old, sweep.conditional, states)
+        old, new = sweep.over(block, old)
         self.moved += int(np.count_nonzero(new != old))
         self.add(block, old, -1)
         self.add(block, new)

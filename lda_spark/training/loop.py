@@ -135,8 +135,7 @@ class Chain:
         conditional, before = self._conditional(move.closed), self.word_topic
         kernel = DENSE_FOR_ANY_K if plan.search and plan.kernel == "dense" else plan.kernel
         sweep = Sweep(conditional, kernel, plan.seed, state.iteration, move.labels, move.halving)
-        deltas, moved = self._shards.sweep(sweep)
-        self.word_topic = add_counts([before, *deltas], self._topics)
+        self.word_topic, moved = self._shards.sweep(sweep, before)
         state.ahead = np.empty(0, np.int64)
         # The exact sampler updates the counts that it is given, so they must be the true ones.
         if plan.kernel != "exact" and schedule.looks_ahead(state.iteration + 1):

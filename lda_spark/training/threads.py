@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
+import numpy as np
+
 from lda_spark.arrays.bags import Bags
 from lda_spark.arrays.layout import Array
 from lda_spark.protocols.shards import Summable
 from lda_spark.sampling.blocks import Block, block_parts, make_block, ordered_parts
 from lda_spark.sampling.counts import Counts, add_counts
-from lda_spark.sampling.sweeps import Delta, Sweep
+from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store.assignments import joined_by_key, read_assignments, write_assignments
 from lda_spark.store.locations import Location
 
@@ -19,7 +21,6 @@ class ThreadShards:
     """`serial` keeps the corpus in one block, as the exact sampler needs."""
 
     def __init__(self, bags: Bags, words: int, threads: int, serial: bool = False) -> None:
-        self._words = words
         self._pool = ThreadPoolExecutor(threads)
         parts = ordered_parts(bags, 1, len(bags)) if serial else block_parts(bags, words, threads)
         self.blocks = list(self._pool.map(lambda part: make_block(part, words), parts))
@@ -36,17 +37,22 @@ class ThreadShards:
     def start(self, topics: int, draw: Callable[[Block], Array]) -> Counts:
         return self._take_up(self._pool.map(draw, self.blocks), topics)
 
-    def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
+    def sweep(self, sweep: Sweep, before: Counts) -> tuple[Counts, int]:
+        """Nothing travels here, so the counts are made anew, in half the time of their change."""
         sweep = sweep._replace(conditional=sweep.conditional.in_float32())
+        topics = sweep.conditional.topics
 
         def sweep_shard(indices: range) -> tuple[Counts, int]:
-            delta = Delta(self._words, sweep.conditional.topics)
+            tallies, moved = [], 0
             for i in indices:
-                self.assignments[i] = delta.sweep(self.blocks[i], self.assignments[i], sweep)
-            return delta.counts(), delta.moved
+                old, new = sweep.over(self.blocks[i], self.assignments[i])
+                self.assignments[i] = new
+                tallies.append(self.blocks[i].tally(new))
+                moved += int(np.count_nonzero(new != old))
+            return add_counts(tallies, topics), moved
 
-        deltas, moved = zip(*self._pool.map(sweep_shard, self._shards), strict=True)
-        return list(deltas), sum(moved)
+        parts, moved = zip(*self._pool.map(sweep_shard, self._shards), strict=True)
+        return add_counts(parts, topics), sum(moved)
 
     def total[Sum: Summable](self, measure: Callable[[Block, Array], Sum]) -> Sum:
         return reduce(operator.add, self._pool.map(measure, self.blocks, self.assignments))

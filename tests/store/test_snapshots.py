@@ -92,11 +92,11 @@ def losing(times):
     losses = iter(range(times))
 
     class Losing(ThreadShards):
-        def sweep(self, sweep):
+        def sweep(self, sweep, before):
             if sweep.iteration == 15 and next(losses, None) is not None:
                 self.assignments = None
                 raise ShardsLostError("gone")
-            return super().sweep(sweep)
+            return super().sweep(sweep, before)
 
     return Losing
 

@@ -38,7 +38,7 @@ class FrameShards(SparkShards):
         task = partial(_start, self._cuts, topics, draw)
         return add_counts(self._step(placed.map_partitions(task), topics)[0], topics)
 
-    def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
+    def _change_by(self, sweep: Sweep) -> tuple[list[Counts], int]:
         task = partial(_sweep, self._cuts, tasks.pack(sweep))
         return self._step(self._pairs().map_partitions(task), sweep.conditional.topics)
 

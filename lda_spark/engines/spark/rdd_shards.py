@@ -57,7 +57,7 @@ class RddShards(SparkShards):
             task = self._engine.shipper.ship(partial(tasks.start, self._cuts, topics, draw))
             return add_counts(self._step(self._blocks, task, topics)[0], topics)
 
-    def sweep(self, sweep: Sweep) -> tuple[list[Counts], int]:
+    def _change_by(self, sweep: Sweep) -> tuple[list[Counts], int]:
         self._broadcasts.append(self._context.broadcast(tasks.pack(sweep)))
         task = partial(tasks.sweep_shared, self._cuts, self._broadcasts[-1])
         change = self._step(self._pairs(), task, sweep.conditional.topics)

@@ -1,6 +1,7 @@
 """What shards on any Spark session share: their placement, and the summing of their deltas."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
@@ -17,7 +18,8 @@ from lda_spark.engines.spark.placement import Placement
 from lda_spark.engines.spark.tasks import Slice
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.shards import ShardsLostError
-from lda_spark.sampling.counts import Counts, stack_rows
+from lda_spark.sampling.counts import Counts, add_counts, stack_rows
+from lda_spark.sampling.sweeps import Sweep
 from lda_spark.store import assignments
 from lda_spark.store.locations import Location
 
@@ -30,7 +32,7 @@ _LOST = re.compile(
 )
 
 
-class SparkShards:
+class SparkShards(ABC):
     """A delta is cut into slices by word, at `cuts`, which have about as many cells each."""
 
     def __init__(
@@ -56,6 +58,14 @@ class SparkShards:
     def _saved(self, folder: Location) -> FrameBatches[Bags]:
         files = [folder / name for name in folder.children() if name.startswith("part-")]
         return self._engine.read_table(files).batches().map_partitions(_decoded)
+
+    def sweep(self, sweep: Sweep, before: Counts) -> tuple[Counts, int]:
+        deltas, moved = self._change_by(sweep)
+        return add_counts([before, *deltas], sweep.conditional.topics), moved
+
+    @abstractmethod
+    def _change_by(self, sweep: Sweep) -> tuple[list[Counts], int]:
+        """Parts that sum to the change in the counts, and the number of tokens that moved."""
 
     def _deltas(self, slices: Sequence[Slice]) -> tuple[list[Counts], int]:
         """From every shard's one slice, or else from each slice's sum."""
