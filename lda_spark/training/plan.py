@@ -23,6 +23,7 @@ from lda_spark.training.search import (
     SEARCH_SWEEPS,
     Search,
     first_topics,
+    hot_beta,
     search_schedule,
 )
 
@@ -133,11 +134,12 @@ def _searching(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize)
     thinning = plan.schedule.thinning
     topics = first_topics(size.documents // thinning, size.tokens // thinning)
     iterations = sampler.iterations or max(SEARCH_SWEEPS, plan.schedule.iterations)
-    mean_count = size.tokens / (thinning * size.words * topics)
+    signal = signal_of(size.documents, size.tokens)
+    beta_heat = hot_beta(topics, size.tokens / (thinning * size.words), signal) / plan.beta
     return replace(
         plan,
         alpha=np.full(topics, FIRST_ALPHA_SUM / topics),
-        schedule=search_schedule(iterations, thinning, mean_count, plan.beta),
+        schedule=search_schedule(iterations, thinning, beta_heat),
         search=Search.of(iterations, chosen_alpha(model, size), size.documents, size.tokens),
         tries=1,
     )

@@ -19,8 +19,11 @@ SAMPLED_FOR = 128
 FIRST_ALPHA_SUM = 2.0
 _FIRST_TOPICS = (16, 256)
 _TOKENS_PER_FIRST_TOPIC = 2500
-_HOT_BETA = 0.08
+_HOT_BETA, _HOTTEST_BETA = 0.08, 0.5
 """Of the mean count. More heat would even out the topics' sizes, and lose the small ones."""
+
+_LEAST_HOT_MASS = 8
+"""A word's hot beta over all topics. With less, rare words tie unrelated texts into one topic."""
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,18 @@ def first_topics(documents: int, tokens: int) -> int:
     return max(1, min(most, max(fewest, tokens // _TOKENS_PER_FIRST_TOPIC), documents // 2))
 
 
-def search_schedule(iterations: int, thinning: int, mean_count: float, beta: float) -> Schedule:
-    """`mean_count` is the sample's tokens per word and first topic."""
+def hot_beta(topics: int, tokens_per_word: float, signal: float) -> float:
+    least = min(_LEAST_HOT_MASS, _HOTTEST_BETA * tokens_per_word) * signal
+    return max(_HOT_BETA * tokens_per_word, least) / topics
+
+
+def search_schedule(iterations: int, thinning: int, beta_heat: float) -> Schedule:
     return Schedule(
         iterations,
         thinning,
         start_piece=START_PIECE,
         merge_after=_END * iterations // SEARCH_SWEEPS,
-        beta_heat=max(1.0, _HOT_BETA * mean_count / beta),
+        beta_heat=max(1.0, beta_heat),
         cool_after=_COOL_AFTER * iterations // SEARCH_SWEEPS,
         average_after=_AVERAGE_AFTER * iterations // SEARCH_SWEEPS,
     )
