@@ -65,6 +65,14 @@ def take_runs(offsets: Array, runs: Array) -> tuple[Array, Array]:
     return taken, items
 
 
+def order_by(keys: Array, then: Array) -> Array:
+    """`then`, by rising key and among equal keys by its own value. Both are below 2^31.
+
+    Sorting keys that carry their values is several times as fast as a stable argsort.
+    """
+    return np.sort(keys.astype(np.int64) << 32 | then).astype(np.int32)
+
+
 def narrowed(values: Array) -> Array:
     """The same integers in the smallest type that holds them."""
     low, high = int(values.min(initial=0)), int(values.max(initial=0))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lda_spark.cli.arguments import parse
-from lda_spark.cli.process import Terminated, ending_tidily, spare_collections
+from lda_spark.cli.process import Terminated, ending_tidily, spare_collections, spare_pandas
 from lda_spark.credentials import without_credentials
 from lda_spark.errors import GateError, UserError, find_user_error
 from lda_spark.settings.source import SourceSettings
@@ -48,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         command, values = parse(COMMANDS, sys.argv[1:] if arguments is None else arguments)
         with ending_tidily():
+            if arguments is None:
+                spare_pandas()
             command.run(values)
     except GateError as error:
         return _fail(error, 3)

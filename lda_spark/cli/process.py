@@ -1,4 +1,4 @@
-"""What a command may do to its process, and a library call may not: signals and collections."""
+"""What a command may do to its process, and a library call may not."""
 
 import atexit
 import gc
@@ -8,6 +8,8 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+
+lazy import pyarrow as pa
 
 _START_UP_SECONDS = 3
 
@@ -26,6 +28,19 @@ def spare_collections() -> None:
     gc.set_threshold(100_000)
     back_to_usual.start()
     atexit.register(gc.freeze)
+
+
+def spare_pandas() -> None:
+    """Arrow imports pandas at its first conversion, to ask if the value is a pandas object.
+
+    A command has none. Arrow remembers a failed import, and tries again only if it needs pandas.
+    """
+    convert, search_path = pa.array, sys.path
+    sys.path = []
+    try:
+        convert([])
+    finally:
+        sys.path = search_path
 
 
 @contextmanager

@@ -14,12 +14,12 @@ from lda_spark.arrays.layout import Array, owners_of
 from lda_spark.model.rare_words import RARE
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.model.weighing import Weigher
-from lda_spark.sampling.inference import token_probabilities
 from lda_spark.text.batch import Dropped
 from lda_spark.text.filtering import drop_stop_phrases
 from lda_spark.text.recipe import TextRecipe
 from lda_spark.text.tokenizer import split_texts, tokenize
 from lda_spark.text.words import BOILERPLATE, EMPTY, STOP_PHRASE, TOO_LONG
+lazy from lda_spark.sampling.inference import token_probabilities
 
 UNKNOWN = "too rare or never seen"
 PLAIN_REASONS = {

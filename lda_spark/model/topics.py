@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lda_spark.arrays.layout import Array, offsets_of, owners_of
+from lda_spark.arrays.layout import Array, offsets_of, order_by, owners_of
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.inference import Phi
+lazy from lda_spark.sampling.inference import Phi
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,8 @@ class Topics:
         starts = offsets_of(np.bincount(topics, minlength=len(self)))
         for topic in range(len(self)):
             cells = order[starts[topic] : starts[topic + 1]]
-            cells[:] = cells[np.argsort(-counts[cells], kind="stable")]
+            falling = cells[np.argsort(-counts[cells])]
+            cells[:] = order_by(np.cumsum(np.diff(counts[falling], prepend=0) != 0), falling)
         return starts, owners_of(offsets, np.int32)[order], counts[order]
 
     def top(self, topic: int, count: int) -> tuple[Array, Array]:

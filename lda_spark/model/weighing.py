@@ -14,7 +14,7 @@ from lda_spark.model.flags import BACKGROUND, flagged
 from lda_spark.model.topics import Topics
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.sampling.counts import Counts
-from lda_spark.sampling.inference import infer_weights
+lazy from lda_spark.sampling.inference import infer_weights
 
 WORD_SUBJECTS = "word_subjects"
 """Only a model of short texts has this table: each word's tokens by their document's top topic."""
@@ -90,8 +90,12 @@ def cells_of(counts: Counts) -> tuple[Array, Array, Array]:
 
 
 def summed_cells(word_ids: Array, topics: Array, values: Array, words: int) -> Counts:
-    cells, places = np.unique(word_ids.astype(np.int64) << 16 | topics, return_inverse=True)
-    return Counts.of_cells(cells >> 16, cells & 0xFFFF, np.bincount(places, values), words)
+    cells = word_ids.astype(np.int64) << 16 | topics
+    order = np.argsort(cells, kind="stable")  # Quick on cells that are nearly in order.
+    is_first = np.diff(cells[order], prepend=-1) != 0
+    cells, sums = cells[order[is_first]], np.bincount(np.cumsum(is_first) - 1, values[order])
+    offsets = np.searchsorted(cells, np.arange(words + 1) << 16).astype(np.uint32)
+    return Counts(offsets, cells.astype(np.uint16), sums)
 
 
 def regrouped_subjects(subjects: pa.Table, sources: list[list[int]]) -> pa.Table:

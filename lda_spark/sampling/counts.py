@@ -12,19 +12,12 @@ from lda_spark.arrays.layout import (
     aligned_zeros,
     narrowed,
     offsets_of,
+    order_by,
     owners_of,
     padded,
     take_runs,
 )
-from lda_spark.sampling.compiler import ONE, ZERO, kernel
-from lda_spark.sampling.lanes import (
-    following,
-    int64_at,
-    lowest_bit,
-    non_zero_bits,
-    uint16_at,
-    uint32_at,
-)
+lazy from lda_spark.sampling.adding import add_rows
 
 _TYPES = (np.uint32, np.uint16, np.int64)
 _STEPS = float(2**16)
@@ -76,9 +69,11 @@ class Counts(NamedTuple):
     @staticmethod
     def of_cells(words: Array, topics: Array, values: Array, vocabulary_size: int) -> Counts:
         """From distinct cells in any order."""
-        order = np.argsort(words.astype(np.int64) << 16 | topics, kind="stable")
+        topics = topics.astype(np.uint16)
+        by_topic = np.argsort(topics, kind="stable")
+        order = by_topic[order_by(words[by_topic], np.arange(len(words)))]
         offsets = offsets_of(np.bincount(words, minlength=vocabulary_size)).astype(np.uint32)
-        return Counts(offsets, topics[order].astype(np.uint16), values[order])
+        return Counts(offsets, topics[order], values[order])
 
     @staticmethod
     def empty(words: int) -> Counts:
@@ -122,7 +117,7 @@ def add_counts(parts: Sequence[Counts], topics: int) -> Counts:
     room = min(sum(len(part.topics) for part in parts), words * topics)
     total = Counts(*map(np.empty, (words + 1, room, room), _TYPES, strict=True))
     row = aligned_zeros(padded(topics, SCAN_WIDTH), np.int64)
-    _add(np.array(table, np.uint64), row, aligned_zeros(len(row), np.uint8), *total)
+    add_rows(np.array(table, np.uint64), row, aligned_zeros(len(row), np.uint8), *total)
     cells = total.offsets[-1]
     return Counts(total.offsets, total.topics[:cells], total.values[:cells])
 
@@ -135,33 +130,3 @@ def weighted_sum(parts: Sequence[tuple[Counts, float]], topics: int) -> Counts:
     ]
     total = add_counts(fixed, topics)
     return total._replace(values=total.values / _STEPS)
-
-
-@kernel
-def _add(
-    parts: Array, row: Array, is_touched: Array, offsets: Array, topics: Array, values: Array
-) -> None:
-    """Bytes mark the cells of `row` that a word has, since they are quicker to scan."""
-    filled = ZERO
-    offsets[0] = 0
-    for word in range(len(offsets) - 1):
-        for part in range(len(parts)):
-            bounds, columns = uint32_at(parts[part, 0]), uint16_at(parts[part, 1])
-            amounts, step = int64_at(parts[part, 2]), parts[part, 3]
-            cell, end = np.uint64(bounds[word]), np.uint64(bounds[word + 1])
-            while cell < end:
-                column = columns[cell]
-                row[column] += amounts[cell * step]
-                is_touched[column] = 1
-                cell = following(cell)
-        first = 0
-        while first < len(row):
-            bits = non_zero_bits(is_touched, first)
-            while bits:
-                topic = np.uint64(first + lowest_bit(bits))
-                topics[filled], values[filled] = topic, row[topic]
-                filled += np.uint64(row[topic] != 0)
-                row[topic], is_touched[topic] = 0, 0
-                bits &= bits - ONE
-            first += SCAN_WIDTH
-        offsets[word + 1] = filled

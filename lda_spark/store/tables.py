@@ -14,7 +14,8 @@ _FILE_BYTES = 64_000_000
 
 def parquet_bytes(table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, **_OPTIONS)
+    # Such a table is read whole, and comparing its words for a minimum is most of the writing.
+    pq.write_table(table, sink, write_statistics=False, **_OPTIONS)
     return sink.getvalue().to_pybytes()  # type: ignore[no-any-return]
 
 
