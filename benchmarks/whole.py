@@ -4,8 +4,10 @@ Each run is kept in the work folder, so a rerun adds what is missing.
 """
 
 import argparse
+import compileall
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,7 +27,7 @@ from benchmarks.stopwatch import Stopwatch
 CASES = ["kos:20", "sotu:20", "20ng:50", "imdb:100", "rfc:50", "20ng:1000"]
 SWEEPS = 300
 OURS, FIRST_RUN, FULL_SWEEPS = "lda-spark", "lda-spark, first run", "lda-spark, full sweeps"
-SYSTEMS = (OURS, FIRST_RUN, FULL_SWEEPS, *PEERS)
+SYSTEMS = (OURS, FULL_SWEEPS, *PEERS)
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,11 @@ class Trial:
         # The tokens are filtered already, and every system must learn the same words.
         flags |= {"tokens-column": "tokens", "min-df": 1}
         flags |= {"iterations": self.sweeps} if self.system == FULL_SWEEPS else {}
-        cache = {"NUMBA_CACHE_DIR": f"{output}-kernels"} if self.system == FIRST_RUN else {}
+        kernels = self.case.work / f"{self.case.corpus}-{self.case.topics}-kernels"
+        if self.system == FIRST_RUN:
+            shutil.rmtree(kernels, ignore_errors=True)
         arguments = (f"--{name}={value}" for name, value in flags.items())
-        seconds = _timed("lda_spark", "train", *arguments, **cache)
+        seconds = _timed("lda_spark", "train", *arguments, NUMBA_CACHE_DIR=str(kernels))
         model = lda_spark.load_model(output)
         phi = model.topics.phi_rows(np.arange(len(model.vocabulary)))
         times = {"seconds": seconds, **model.manifest.seconds}
@@ -100,11 +104,14 @@ def main() -> None:
     parser.add_argument("--sweeps", type=int, default=SWEEPS, help="of all but our default runs")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
+    compileall.compile_dir(lda_spark.__path__[0], quiet=1)  # As pip did for the peers.
     print("| Case | System | Seconds | Sampling | Perplexity | NPMI |\n|---|---|--:|--:|--:|--:|")
     for corpus, topics in (case.split(":") for case in options.cases):
         case = Case(options.corpora, options.work, corpus, int(topics))
-        for system in options.systems:
-            trials = (Trial(case, system, n + 1, options.sweeps) for n in range(options.seeds))
+        # The first run compiles the kernels for our others.
+        for system in [FIRST_RUN] * (OURS in options.systems) + list(options.systems):
+            seeds = 1 if system == FIRST_RUN else options.seeds
+            trials = (Trial(case, system, n + 1, options.sweeps) for n in range(seeds))
             runs = [trial.measured() for trial in trials]
             means = {key: np.mean([run[key] for run in runs]) for key in runs[0]}
             row = "{seconds:.1f} | {sampling:.1f} | {perplexity:.0f} | {npmi:.3f}".format(**means)

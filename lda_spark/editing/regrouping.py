@@ -68,7 +68,7 @@ class Regrouping:
     def _topics(self, halves: Mapping[int, Array]) -> Topics:
         old, count = self.old.topics, len(self.sources)
         offsets, owners, counts = old.word_topic
-        words, first_ids = owners_of(offsets), np.full(len(old), -1)
+        words, first_ids = owners_of(offsets), np.full(len(old), -1, np.int16)
         for topic, group in reversed(list(enumerate(self.sources))):
             first_ids[group] = topic
         is_left = first_ids >= 0
@@ -88,8 +88,9 @@ class Regrouping:
         is_kept = (owners >= 0) & (counts > 0)
         if not is_kept.any():
             raise UserError("--drop would leave only topics without a word. Keep another.")
-        sums = summed_cells(words[is_kept], owners[is_kept], counts[is_kept], old.word_topic.words)
-        return Topics(sums, alpha, old.beta)
+        if not is_kept.all():
+            words, owners, counts = words[is_kept], owners[is_kept], counts[is_kept]
+        return Topics(summed_cells(words, owners, counts, old.word_topic.words), alpha, old.beta)
 
 
 def _groups(old: Model, settings: EditSettings) -> list[list[int]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -53,11 +54,13 @@ class Topics:
         offsets, topics, counts = self.word_topic
         order = np.argsort(topics, kind="stable")
         starts = offsets_of(np.bincount(topics, minlength=len(self)))
-        for topic in range(len(self)):
-            cells = order[starts[topic] : starts[topic + 1]]
-            falling = cells[np.argsort(-counts[cells])]
-            cells[:] = order_by(np.cumsum(np.diff(counts[falling], prepend=0) != 0), falling)
-        return starts, owners_of(offsets, np.int32)[order], counts[order]
+        words, counts = owners_of(offsets, np.int32)[order], counts[order]
+        for start, end in pairwise(starts):
+            falling = np.argsort(-counts[start:end])
+            counts[start:end] = counts[start:end][falling]
+            ranks = np.cumsum(np.diff(counts[start:end], prepend=0) != 0)
+            words[start:end] = order_by(ranks, words[start:end][falling])
+        return starts, words, counts
 
     def top(self, topic: int, count: int) -> tuple[Array, Array]:
         """The ids and counts of its top words. A topic that has fewer gets those that it has."""

@@ -92,8 +92,9 @@ def cells_of(counts: Counts) -> tuple[Array, Array, Array]:
 def summed_cells(word_ids: Array, topics: Array, values: Array, words: int) -> Counts:
     cells = word_ids.astype(np.int64) << 16 | topics
     order = np.argsort(cells, kind="stable")  # Quick on cells that are nearly in order.
-    is_first = np.diff(cells[order], prepend=-1) != 0
-    cells, sums = cells[order[is_first]], np.bincount(np.cumsum(is_first) - 1, values[order])
+    cells = cells[order]
+    is_first = np.diff(cells, prepend=-1) != 0
+    cells, sums = cells[is_first], np.bincount(np.cumsum(is_first), values[order])[1:]
     offsets = np.searchsorted(cells, np.arange(words + 1) << 16).astype(np.uint32)
     return Counts(offsets, cells.astype(np.uint16), sums)
 
