@@ -11,7 +11,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -108,11 +110,13 @@ def main() -> None:
     print("| Case | System | Seconds | Sampling | Perplexity | NPMI |\n|---|---|--:|--:|--:|--:|")
     for corpus, topics in (case.split(":") for case in options.cases):
         case = Case(options.corpora, options.work, corpus, int(topics))
-        # The first run compiles the kernels for our others.
-        for system in [FIRST_RUN] * (OURS in options.systems) + list(options.systems):
-            seeds = 1 if system == FIRST_RUN else options.seeds
-            trials = (Trial(case, system, n + 1, options.sweeps) for n in range(seeds))
-            runs = [trial.measured() for trial in trials]
+        measured: dict[str, list[Point]] = defaultdict(list)
+        if OURS in options.systems:  # It compiles the kernels for our other runs.
+            measured[FIRST_RUN] = [Trial(case, FIRST_RUN, 1, options.sweeps).measured()]
+        # The systems take turns, so that a slow spell of the machine hits them all.
+        for seed, system in product(range(1, options.seeds + 1), options.systems):
+            measured[system].append(Trial(case, system, seed, options.sweeps).measured())
+        for system, runs in measured.items():
             means = {key: np.mean([run[key] for run in runs]) for key in runs[0]}
             row = "{seconds:.1f} | {sampling:.1f} | {perplexity:.0f} | {npmi:.3f}".format(**means)
             print(f"| {corpus}, K = {topics} | {system} | {row} |", flush=True)

@@ -1,7 +1,7 @@
 """The failures that the command line reports in one plain message."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 _MARKED = re.compile(r"<lda-spark>(.*?)</lda-spark>", re.DOTALL)
@@ -27,6 +27,12 @@ class TaskError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(f"<lda-spark>{message}</lda-spark>")
+
+
+def some_of(items: Sequence[object], most: int) -> str:
+    """For a message: the first few, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
 
 
 def find_user_error(error: BaseException) -> UserError | None:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import NoSuchColumnError, listed, matching
+from lda_spark.formats.columns import NoSuchColumnError, lacks_ids, listed, matching
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import FOREIGN_TYPE, ColumnPath, Rows, type_at
 from lda_spark.settings.source import ColumnSettings
@@ -69,7 +69,7 @@ class Documents:
 
 def select_documents(rows: Rows, columns: ColumnSettings) -> Documents:
     schema = rows.schema
-    has_ids = columns.id_column is not None or bool(matching("id", schema.names))
+    has_ids = not lacks_ids(columns, schema.names)
     ids = _find(schema, columns.id_column or "id", "--id-column") if has_ids else ()
     tokens_column = _tokens_column(schema, columns)
     parts = [_tokens(schema, tokens_column)] if tokens_column else _texts(schema, columns)

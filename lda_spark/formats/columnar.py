@@ -9,7 +9,7 @@ from uuid import UUID
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lda_spark.formats.columns import essential_columns, holding
+from lda_spark.formats.columns import essential_columns, holding, lacks_ids
 from lda_spark.formats.listing import InputFile
 from lda_spark.formats.readers import BATCH_BYTES, Chunk, Request
 from lda_spark.formats.text_files import BadFile, lacking, naming_faults, refuse_ids
@@ -181,7 +181,7 @@ def columnar_reader(request: Request, name: str, table: pa.Schema | None = None)
 
     fields = (field.with_type(pa.string()) if is_text(field) else field for field in stored)
     essential = essential_columns(request.columns, stored.names)
-    makes_ids = request.columns.id_column is None and not ids
+    makes_ids = lacks_ids(request.columns, stored.names)
     return ColumnarReader(name, stored, as_spark_types(pa.schema(fields)), essential, makes_ids)
 
 

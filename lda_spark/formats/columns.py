@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, some_of
 from lda_spark.settings.source import ColumnSettings
 
 
@@ -47,11 +47,15 @@ def essential_columns(columns: ColumnSettings, names: Sequence[str]) -> list[str
     return list(dict.fromkeys([*content_columns(columns, names), *ids]))
 
 
+def lacks_ids(columns: ColumnSettings, names: Sequence[str]) -> bool:
+    """Whether ids must be made up, since no flag names a column and none is called `id`."""
+    return columns.id_column is None and not matching("id", names)
+
+
 def quoted(name: str) -> str:
     """The name as Spark needs it when it holds dots or spaces."""
     return "`" + name.replace("`", "``") + "`"
 
 
 def listed(names: Sequence[str], most: int = 40) -> str:
-    shown = ", ".join(repr(name if len(name) <= 40 else name[:40] + "…") for name in names[:most])
-    return shown + (f" and {len(names) - most} more" if len(names) > most else "")
+    return some_of([repr(name if len(name) <= 40 else name[:40] + "…") for name in names], most)

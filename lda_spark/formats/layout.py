@@ -7,7 +7,7 @@ from typing import IO
 import pyarrow as pa
 
 from lda_spark.errors import UserError
-from lda_spark.formats.columns import holding, matching
+from lda_spark.formats.columns import holding, lacks_ids, matching
 from lda_spark.formats.listing import InputFile
 from lda_spark.formats.partitions import partition_type, partition_values
 from lda_spark.formats.readers import BATCH_BYTES, Chunk, Reader, Request
@@ -75,8 +75,8 @@ def lay_out(request: Request, reader: Reader, is_row_a_file: bool) -> Layout:
             types[key] = partition_type(file.partitions.get(key) for file in request.files)
     if not matching(FOLDER, list(types)) and (is_row_a_file or holding(request.named, [FOLDER])):
         types[FOLDER] = pa.string()
-    is_unnamed = request.columns.id_column is None or is_row_a_file
-    makes_ids = is_unnamed and not matching("id", list(types))
+    names = list(types)
+    makes_ids = not matching("id", names) if is_row_a_file else lacks_ids(request.columns, names)
     if makes_ids:
         types["id"] = pa.string()
         request.notes += [] if is_row_a_file else [MADE_IDS]

@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cache
 
 from lda_spark.credentials import without_credentials
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, some_of
 from lda_spark.formats import lake_tables
 from lda_spark.formats.globs import glob_pattern, is_glob, split_glob
 from lda_spark.formats.names import format_of
@@ -315,6 +315,5 @@ def _documents_in(hidden: Location) -> int:
     return sum(format_of(name.rpartition("/")[2]) is not None for name in names)
 
 
-def _some(places: Sequence[Location], most: int = 5) -> str:
-    more = f" and {len(places) - most:,} more" if len(places) > most else ""
-    return ", ".join(map(str, places[:most])) + more
+def _some(places: Sequence[Location]) -> str:
+    return some_of(places, 5)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from lda_spark.errors import UserError
 from lda_spark.formats import delimited
 from lda_spark.formats.bag_of_words import parse_ldac, parse_uci, uci_totals
-from lda_spark.formats.columns import NoSuchColumnError, listed, matching
+from lda_spark.formats.columns import NoSuchColumnError, lacks_ids, listed, matching
 from lda_spark.formats.listing import InputFile
 from lda_spark.formats.readers import Chunk, Request, in_groups
 from lda_spark.formats.text_files import (
@@ -121,7 +121,7 @@ def _table_reader(request: Request, open: Opener, dialect: delimited.Dialect) ->
         dialect=dialect,
         columns=names,
         needed=needed,
-        makes_ids=columns.id_column is None and not matching("id", names),
+        makes_ids=lacks_ids(columns, names),
     )
     types = dict.fromkeys(names, pa.string())
     for name in matching(columns.tokens_column, names) if columns.tokens_column else []:

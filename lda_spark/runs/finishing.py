@@ -14,6 +14,7 @@ from lda_spark.corpus.documents import Documents
 from lda_spark.corpus.prepare import Reading
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised
+from lda_spark.errors import some_of
 from lda_spark.evaluation.coherence import TopWords
 from lda_spark.evaluation.diagnostics import describe_topics
 from lda_spark.evaluation.learned import Learned
@@ -157,7 +158,7 @@ def _notes(tables: Mapping[str, pa.Table]) -> Iterator[str]:
 
 
 def _named(topics: Array) -> str:
-    return ", ".join(map(str, topics[:_TOPICS_NAMED])) + ", ..." * (len(topics) > _TOPICS_NAMED)
+    return some_of(topics.tolist(), _TOPICS_NAMED)
 
 
 def _warnings(topics: pa.Table, history: pa.Table, tokens: int, remedy: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from lda_spark.errors import some_of
 from lda_spark.model.model import Model
 from lda_spark.updating.changes import CHANGES_SCHEMA
 
@@ -61,5 +62,4 @@ def _warnings(changes: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _listing(heading: str, labels: list[str]) -> str:
-    more = f" and {len(labels) - _TOPICS_LISTED:,} more" * (len(labels) > _TOPICS_LISTED)
-    return f"{heading}: {', '.join(labels[:_TOPICS_LISTED])}{more}. See topic_changes."
+    return f"{heading}: {some_of(labels, _TOPICS_LISTED)}. See topic_changes."

@@ -9,7 +9,7 @@ import numpy as np
 
 from lda_spark.analysis.ranking import Match, find_document, nearest
 from lda_spark.arrays.layout import Array
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, some_of
 from lda_spark.protocols.engine import Rows
 from lda_spark.runs.job import Job, ModelOrPath
 from lda_spark.runs.outline import Outline
@@ -72,7 +72,7 @@ def _query_counts(model: Model, query: str) -> Array:
     for entry in (entry for word in words for entry in word["topics"]):
         counts[entry["topic"]] += entry["probability"]
     lost = dict.fromkeys(f"{word['word']!r} ({word['reason']})" for word in words if word["reason"])
-    named = ", ".join(list(lost)[:_WORDS_NAMED]) + ", ..." * (len(lost) > _WORDS_NAMED)
+    named = some_of(list(lost), _WORDS_NAMED)
     if not counts.any():
         raise UserError(f"--query has no word that the model knows: {named or 'it is empty'}.")
     if lost:

@@ -4,7 +4,7 @@ import logging
 import os
 from typing import Any
 
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, some_of
 from lda_spark.model.manifest import Manifest
 from lda_spark.runs.job import Job, PathLike
 from lda_spark.settings.commands import EngineSettings
@@ -94,10 +94,9 @@ def _require_no_step_back(
     own = _history(folder)
     if dropped := dropped_batches(*own, *published):
         names = [batch.batch_id or f"one of {batch.documents:,} documents" for batch in dropped]
-        more = f" and {len(names) - _BATCHES_NAMED:,} more" * (len(names) > _BATCHES_NAMED)
         raise UserError(
             f"{folder.location} lacks batches that the published model has learned: "
-            f"{', '.join(names[:_BATCHES_NAMED])}{more}. Run the update again with --model {file}, "
+            f"{some_of(names, _BATCHES_NAMED)}. Run the update again with --model {file}, "
             "or to drop them add --rollback."
         )
     if drops_an_edit(*own, *published):

@@ -19,7 +19,7 @@ from lda_spark.engines.spark.sources.parsed_files import bad_rows_note, parse_fi
 from lda_spark.engines.spark.sources.row_ids import with_made_ids
 from lda_spark.engines.spark.sources.scans import scan_columnar, scan_files
 from lda_spark.errors import NeedsSparkError, UserError
-from lda_spark.formats.columns import listed, matching, quoted
+from lda_spark.formats.columns import lacks_ids, listed, quoted
 from lda_spark.formats.delta import version_note
 from lda_spark.formats.layout import MADE_IDS
 from lda_spark.formats.listing import Listing, find_files
@@ -113,8 +113,8 @@ class _Reading:
     ) -> tuple[DataFrame, Provenance]:
         named = []
         for frame in frames:
-            lacks_ids = not matching("id", frame.columns) and self.columns.id_column is None
-            made = with_made_ids(frame, self.feed.slots) if lacks_ids else None
+            needs_ids = lacks_ids(self.columns, frame.columns)
+            made = with_made_ids(frame, self.feed.slots) if needs_ids else None
             provenance = provenance if made is None else provenance.noting([MADE_IDS])
             named.append(frame if made is None else made)
         return reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), named), provenance
