@@ -50,7 +50,7 @@ def hastened(schedule: Schedule, signal: float) -> Schedule:
     return replace(
         schedule,
         alpha_heat=max(1.0, 0.6 * schedule.alpha_heat) * signal,
-        beta_heat=max(1.0, 0.6 * schedule.beta_heat),
+        beta_heat=max(1.0, 0.3 * schedule.beta_heat),
         average_after=schedule.iterations // 2,
     )
 
