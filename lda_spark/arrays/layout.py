@@ -70,7 +70,8 @@ def order_by(keys: Array, then: Array) -> Array:
 
     Sorting keys that carry their values is several times as fast as a stable argsort.
     """
-    return np.sort(keys.astype(np.int64) << 32 | then).astype(np.int32)
+    pairs: Array = np.sort(keys.astype(np.int64) << 32 | then)
+    return pairs.astype(np.int32)
 
 
 def narrowed(values: Array) -> Array:

@@ -71,7 +71,8 @@ def review(evidence: Evidence, word_topic: Counts, alpha: Array, pinned: int = 0
     limit = Limit.CORPUS if for_corpus > for_list else Limit.LIST
     if np.count_nonzero(least < needed) <= topics // 4:
         limit = Limit.SWEEPS
-    elif np.count_nonzero((least > 0) & (least < needed)) <= topics // 10:
+    # Real text leaves a tenth or more of the halves just short, and planted topics next to none.
+    elif np.count_nonzero((least > 0) & (least < needed)) <= 1 + topics // 25:
         limit = Limit.DUPLICATES
     return Verdict(labels, deleted, limit)
 

@@ -136,3 +136,14 @@ def test_the_command_needs_no_number_and_says_what_it_found(tmp_path, capsys):
     for flags, message in (("--topics=many", "or auto"), ("--alpha=1,2", "give --topics too")):
         assert main([*command, flags]) == 2
         assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("tokens", "words", "mass"),
+    [(1_000_000, 5000, 16), (200_000, 10_000, 8), (100_000, 10_000, 5)],
+    ids=["by the counts", "the least", "at most half the counts"],
+)
+def test_a_corpus_of_rare_words_is_searched_with_more_heat(tokens, words, mass):
+    size = plans.CorpusSize(tokens // 200, tokens, words)
+    plan = make_plan(ModelSettings(), SamplerSettings(), size)
+    assert plan.beta * plan.schedule.beta_heat * plan.topics == pytest.approx(mass)
