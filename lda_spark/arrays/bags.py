@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lda_spark.arrays.hashing import keyed
-from lda_spark.arrays.layout import Array, offsets_of, owners_of, run_sums, take_runs
+from lda_spark.arrays.layout import Array, offsets_of, order_by, owners_of, run_sums, take_runs
 
 MAX_DOCUMENT_TOKENS = 2**24
 """The kernels keep a document's counts as float32."""
@@ -67,6 +67,4 @@ class Bags:
 
     def sorted(self) -> Bags:
         """With each document's words in rising order, as int32."""
-        pairs = owners_of(self.offsets) << 32 | self.words
-        pairs.sort()
-        return Bags(self.keys, self.offsets, pairs.astype(np.int32))
+        return Bags(self.keys, self.offsets, order_by(owners_of(self.offsets), self.words))

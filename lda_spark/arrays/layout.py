@@ -70,7 +70,8 @@ def order_by(keys: Array, then: Array) -> Array:
 
     Sorting keys that carry their values is several times as fast as a stable argsort.
     """
-    pairs: Array = np.sort(keys.astype(np.int64) << 32 | then)
+    pairs: Array = keys.astype(np.int64, copy=False) << 32 | then
+    pairs.sort()
     return pairs.astype(np.int32)
 
 

@@ -20,7 +20,7 @@ from lda_spark.corpus.phrases import with_phrases
 from lda_spark.corpus.selection import Selection
 from lda_spark.corpus.tokenised import Tokenised, filtered_again, tokenised
 from lda_spark.corpus.vocabulary import TOO_COMMON, suited_vocabulary, word_counts
-from lda_spark.errors import UserError
+from lda_spark.errors import UserError, some_of
 from lda_spark.model.vocabulary import Vocabulary
 from lda_spark.protocols.batches import Batches
 from lda_spark.protocols.engine import Engine
@@ -86,8 +86,8 @@ class Corpus:
         """Sentences for the run's summary, beside those of `Reading`."""
         filtered = self.vocabulary.filtered
         common = filtered["word"].filter(pc.equal(filtered["reason"], TOO_COMMON)).to_pylist()
-        named, more = ", ".join(common[:_WORDS_NAMED]), len(common) - _WORDS_NAMED
-        named += f" and {more:,} more, which filtered_words lists" * (more > 0)
+        named = some_of(common, _WORDS_NAMED)
+        named += ", which filtered_words lists" * (len(common) > _WORDS_NAMED)
         note = f"Left out as too common (--max-df, --keep-words): {named}."
         return (note,) if common else ()
 
