@@ -17,7 +17,7 @@ from lda_spark.settings.generation import GenerateSettings
 
 CASES = {
     "billion": (
-        {"documents": 4_000_000, "length": 250, "topics": 100, "words": 30_000, "beta": 0.5},
+        {"documents": 4_000_000, "length": 250, "topics": 100, "words": 30_000},
         {},
     ),
     "wide": (

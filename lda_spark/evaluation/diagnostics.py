@@ -8,12 +8,11 @@ import pyarrow as pa
 from lda_spark.arrays.layout import Array, offsets_of, owners_of
 from lda_spark.evaluation.coherence import COHERENCE_WORDS, Cooccurrence
 from lda_spark.model.flags import EMPTY, NEAR_DUPLICATE
-from lda_spark.model.similarity import SIMILARITY_WORDS, similarity_rows
+from lda_spark.model.similarity import DUPLICATE_SIMILARITY, SIMILARITY_WORDS, similarity_rows
 from lda_spark.model.topics import Topics
 
 TOP_WORDS = 20
 
-_DUPLICATE_SIMILARITY = 0.8
 _EMPTY_PART_OF_EVEN_SHARE = 0.05
 
 
@@ -28,7 +27,7 @@ def describe_topics(
     is_empty = (topics.shares < _EMPTY_PART_OF_EVEN_SHARE / len(topics)) | (topics.totals < 1)
     nearest, similarity = nearest_topics(topics, ~is_empty)
     flags = [
-        [EMPTY] if empty else [NEAR_DUPLICATE] if alike >= _DUPLICATE_SIMILARITY else []
+        [EMPTY] if empty else [NEAR_DUPLICATE] if alike >= DUPLICATE_SIMILARITY else []
         for empty, alike in zip(is_empty, similarity, strict=True)
     ]
     for flag, chosen in spread_flags.items():

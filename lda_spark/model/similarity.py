@@ -8,6 +8,7 @@ import numpy as np
 from lda_spark.arrays.layout import Array, offsets_of, take_runs
 
 SIMILARITY_WORDS = 100
+DUPLICATE_SIMILARITY = 0.8
 
 TopWordCounts = tuple[Array, Array]
 """A topic's word ids, and their counts or weights."""

@@ -7,14 +7,17 @@ which takes the fewer sweeps the more tokens a topic has.
 import math
 from dataclasses import replace
 
-from lda_spark.training.schedule import Schedule
+from lda_spark.arrays.layout import Array
+from lda_spark.training.schedule import Schedule, alpha_heat_for
 
 LONGEST = 300
-_SHORTEST = 110
+_SHORTEST, _SHORTEST_FOR_MANY = 110, 190
+_FEW_TOPICS, _MANY_TOPICS = 32, 500
+_SPARE_FULL_SWEEPS = 4
 _FREE_WORK = 45_000_000
 """Tokens times sweeps that take well under a second."""
 
-_TOKENS_PER_TOPIC, _DOCUMENTS_PER_TOPIC, _LEAST_TOKENS = 40_000, 200, 1_000_000
+_TOKENS_PER_TOPIC, _DOCUMENTS_PER_TOPIC, _LEAST_TOKENS = 40_000, 200, 1_500_000
 """The least of a first sample. Topics that formed on a much smaller one never recover."""
 
 _LONG_DOCUMENT, _WEAKEST_SIGNAL = 100, 0.25
@@ -40,18 +43,28 @@ def thinnings(topics: int, documents: int, tokens: int) -> list[int]:
     return [*(-(-first // growth**step) for step in range(steps)), 1]
 
 
-def burn_in(tokens: int, signal: float) -> int:
-    """The first stage's sweeps, over so many tokens."""
-    return min(LONGEST, max(round(_SHORTEST / math.sqrt(signal)), _FREE_WORK // max(1, tokens)))
+def burn_in(topics: int, tokens: int, thinning: int, signal: float) -> int:
+    """The first stage's sweeps. A small sample can afford more, in which to part two themes."""
+    needed = (_SHORTEST_FOR_MANY if topics > _MANY_TOPICS else _SHORTEST) / math.sqrt(signal)
+    affordable = min(2 * _SHORTEST, _SPARE_FULL_SWEEPS * thinning)
+    return min(LONGEST, max(round(needed), affordable, _FREE_WORK // max(1, tokens // thinning)))
 
 
-def hastened(schedule: Schedule, signal: float) -> Schedule:
-    """With few sweeps to recover in, less heat does better, and so does a longer average."""
+def hastened(schedule: Schedule, alpha: Array, documents: int, tokens: int) -> Schedule:
+    """With few sweeps to recover in, less heat does better, and so does a longer average.
+
+    Alpha may be lowered: among very many topics, the usual one outweighs a document's words.
+    """
+    signal, iterations = signal_of(documents, tokens), schedule.iterations
+    # Heat wears away small topics. Few topics are all large, and very many get more sweeps.
+    part = 0.3 if _FEW_TOPICS < len(alpha) <= _MANY_TOPICS else 0.6
     return replace(
         schedule,
-        alpha_heat=max(1.0, 0.6 * schedule.alpha_heat) * signal,
-        beta_heat=max(1.0, 0.3 * schedule.beta_heat),
-        average_after=schedule.iterations // 2,
+        is_gradual=True,
+        alpha_heat=0.6 * math.sqrt(signal) * alpha_heat_for(alpha, tokens / documents),
+        beta_heat=max(1.0, part * signal * schedule.beta_heat),
+        merge_after=iterations // 2,
+        average_after=iterations // 2,
     )
 
 

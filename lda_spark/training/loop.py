@@ -18,15 +18,15 @@ from lda_spark.model.topics import Topics
 from lda_spark.protocols.shards import Shards, ShardsLostError
 from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.conditional import Conditional
-from lda_spark.sampling.counts import Counts, add_counts, weighted_sum
+from lda_spark.sampling.counts import add_counts
 from lda_spark.sampling.momentum import extrapolated
 from lda_spark.sampling.sweeps import DENSE_FOR_ANY_K, Sweep
 from lda_spark.store.snapshots import RunState, Snapshot, Snapshots
 from lda_spark.training.fold_in import folded_in
-from lda_spark.training.merging import merge_labels
 from lda_spark.training.moves import Move, next_move
 from lda_spark.training.plan import Plan
 from lda_spark.training.scores import SCORES, score
+from lda_spark.training.spares import first_alpha, spare_move
 
 HISTORY_SCHEMA = pa.schema(
     {"iteration": pa.int32(), "topics": pa.int32()}
@@ -88,17 +88,9 @@ class Chain:
     def __init__(self, shards: Shards, plan: Plan, snapshots: Snapshots | None = None) -> None:
         self._shards, self._plan, self._snapshots = shards, plan, snapshots
         if not any(map(self._resume, snapshots or ())):
-            self.state = RunState(self._first_alpha(), plan.beta)
+            self.state = RunState(first_alpha(plan), plan.beta)
             self.word_topic = shards.start(self._topics, self._first_draw())
         self._tokens = int(self.word_topic.values.sum())
-
-    def _first_alpha(self) -> Array:
-        plan = self._plan
-        if plan.start is not None and len(plan.start) > plan.topics:
-            return plan.start.alpha
-        spare = np.full(plan.schedule.spare_topics, math.fsum(plan.alpha) / plan.topics)
-        spare[-1:] = np.maximum(spare[-1:], plan.schedule.background)
-        return np.append(plan.alpha, spare)
 
     def _first_draw(self) -> Callable[[Block], Array]:
         plan = self._plan
@@ -159,13 +151,10 @@ class Chain:
     def _move(self) -> Move:
         """Change the number of topics, if that is due."""
         plan, state = self._plan, self.state
-        move = Move(self.word_topic, state.alpha)
-        if plan.search is not None:
-            if state.iteration <= plan.schedule.merge_after + 1:
-                move = next_move(self._shards, plan, state, self.word_topic)
-        elif state.iteration > plan.schedule.merge_after and self._topics > plan.topics:
-            move = self._merge()
-        if len(move.alpha) != self._topics:
+        move = (next_move if plan.search else spare_move)(
+            self._shards, plan, state, self.word_topic
+        )
+        if len(move.alpha) != self._topics or move.halving is not None:
             state.ahead = np.empty(0, np.int64)
         self.word_topic, state.alpha = move.word_topic, move.alpha
         state.limit = move.limit or state.limit
@@ -173,27 +162,13 @@ class Chain:
 
     def _conditional(self, closed: Array) -> Conditional:
         state, counts = self.state, self.word_topic
-        counts = self._with_prior(
-            counts._replace(values=state.ahead) if state.ahead.size else counts
-        )
+        counts = counts._replace(values=state.ahead) if state.ahead.size else counts
+        counts = self._plan.with_prior(counts, self._topics)
         alpha_factor, beta_factor = self._plan.schedule.factors(state.iteration)
         # Totals rise with beta. Otherwise a high beta lets the large topics starve the small ones.
         totals = counts.topic_totals(self._topics) * beta_factor
         totals[closed] = _CLOSED_TOTAL
         return Conditional(counts, totals, state.alpha * alpha_factor, state.beta * beta_factor)
-
-    def _with_prior(self, counts: Counts) -> Counts:
-        if self._plan.prior is None:
-            return counts
-        return weighted_sum([(counts, 1), (self._plan.prior, 1)], self._topics)
-
-    def _merge(self) -> Move:
-        plan, counts = self._plan, self._with_prior(self.word_topic)
-        labels = merge_labels(counts, self._topics, plan.topics, plan.pinned_topics)
-        is_learned = plan.learn_alpha and plan.start is not None
-        alpha = np.bincount(labels, self.state.alpha) if is_learned else plan.alpha.copy()
-        alpha[labels[-1]] = max(alpha[labels[-1]], plan.schedule.background)
-        return Move(self.word_topic.relabelled(labels), alpha, labels)
 
     def _learn_priors(self) -> None:
         plan, state = self._plan, self.state

@@ -13,6 +13,7 @@ from lda_spark.sampling.blocks import Block
 from lda_spark.sampling.counts import Counts, add_counts
 from lda_spark.sampling.halving import Halving
 from lda_spark.store.snapshots import RunState
+from lda_spark.training.merging import lookalike_labels
 from lda_spark.training.plan import Plan, alpha_for
 from lda_spark.training.review import Limit, review
 from lda_spark.training.sample import TokenSample
@@ -39,7 +40,6 @@ class Move:
 
 
 def next_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -> Move:
-    """For each iteration of the search, and for the first after it."""
     search, pinned = plan.search, plan.pinned_topics
     iteration, alpha = state.iteration, state.alpha
     assert search is not None
@@ -49,15 +49,21 @@ def next_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -
     if iteration in search.reviews and len(alpha) > 1:
         move = _reviewed(shards, word_topic, alpha, pinned)
         return move if search.follows_last_split(iteration) else replace(move, limit=None)
-    move = _without_empty_topics(word_topic, alpha, pinned)
     if iteration <= plan.schedule.merge_after:
-        return move
+        return _without_empty_topics(word_topic, alpha, pinned)
+    if iteration == plan.schedule.merge_after + 1:
+        move = _without_empty_topics(word_topic, alpha, pinned)
+        # Where the topics are all that there is to find, a background would only spoil one.
+        if state.limit in (Limit.CORPUS, Limit.LIST) and len(move.alpha) > pinned:
+            commonest = pinned + move.alpha[pinned:].argmax()
+            move.alpha[commonest] += background_boost(search.tokens / search.documents)
+    elif iteration in search.tidyings:
+        # Versions of a pasted passage earn their place, yet are one topic to a reader.
+        move = _relabelled(word_topic, alpha, lookalike_labels(word_topic, alpha, pinned))
+    else:
+        return Move(word_topic, alpha)
     if not plan.learn_alpha:
         return replace(move, alpha=alpha_for(search.alpha, len(move.alpha)))
-    # Where the topics are all that there is to find, a background would only spoil one of them.
-    if state.limit in (Limit.CORPUS, Limit.LIST) and len(move.alpha) > pinned:
-        commonest = pinned + move.alpha[pinned:].argmax()
-        move.alpha[commonest] += background_boost(search.tokens / search.documents)
     return move
 
 
@@ -73,9 +79,8 @@ def _reviewed(shards: Shards, word_topic: Counts, alpha: Array, pinned: int) -> 
 
 
 def _split(shards: Shards, halving: Halving, alpha: Array, length: float) -> Move:
-    counted = shards.total(partial(_Halves.of, halving))
     halves = np.tile(np.maximum(alpha / 2, _HOT_ALPHA * math.sqrt(length / (2 * len(alpha)))), 2)
-    return Move(counted.word_topic, halves, halving=halving)
+    return Move(counts_after(shards, None, halving), halves, halving=halving)
 
 
 def _without_empty_topics(word_topic: Counts, alpha: Array, pinned: int) -> Move:
@@ -91,14 +96,19 @@ def _relabelled(word_topic: Counts, alpha: Array, labels: Array) -> Move:
     return Move(word_topic.relabelled(labels), np.bincount(labels, alpha), labels)
 
 
+def counts_after(shards: Shards, labels: Array | None, halving: Halving) -> Counts:
+    return shards.total(partial(_Halves.of, labels, halving)).word_topic
+
+
 @dataclass(frozen=True)
 class _Halves:
     word_topic: Counts
     topics: int
 
     @staticmethod
-    def of(halving: Halving, block: Block, assignments: Array) -> _Halves:
-        topics = 2 * halving.topics
+    def of(labels: Array | None, halving: Halving, block: Block, assignments: Array) -> _Halves:
+        topics = int(halving.seconds.max()) + 1
+        assignments = assignments if labels is None else labels[assignments]
         return _Halves(add_counts([block.tally(halving.of(block, assignments))], topics), topics)
 
     def __add__(self, other: _Halves) -> _Halves:

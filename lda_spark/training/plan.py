@@ -1,12 +1,13 @@
 """Everything that decides a run's result, given the corpus. No choice here sees the machine."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lda_spark.arrays.layout import Array
 from lda_spark.model.topics import Topics
-from lda_spark.sampling.counts import Counts
+from lda_spark.sampling.counts import Counts, weighted_sum
 from lda_spark.settings.training import USUAL_ALPHA, Alpha, ModelSettings, SamplerSettings
 from lda_spark.training.lengths import (
     LONGEST,
@@ -86,6 +87,11 @@ class Plan:
     def stages(self) -> tuple[Schedule, ...]:
         return (self.schedule, *self.later)
 
+    def with_prior(self, counts: Counts, topics: int) -> Counts:
+        return (
+            counts if self.prior is None else weighted_sum([(counts, 1), (self.prior, 1)], topics)
+        )
+
     def with_room_for(self, seeded: int) -> Plan:
         """A search starts with spare topics beside those that have seed words."""
         if self.search is None or self.topics > 2 * seeded:
@@ -103,14 +109,14 @@ def make_plan(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize) 
     is_staged = sampler.iterations is None and kernel != "exact"
     first, *later = thinnings(topics, size.documents, size.tokens) if is_staged else [1]
     signal = signal_of(size.documents, size.tokens)
-    iterations = sampler.iterations or burn_in(size.tokens // first, signal)
+    iterations = sampler.iterations or burn_in(topics, size.tokens, first, signal)
     schedule = default_schedule(
         iterations, alpha, beta, size.documents // first, size.tokens // first, size.words
     )
     if given == "auto":
         schedule = with_background(schedule, size.tokens / size.documents)
     if sampler.iterations is None and iterations < LONGEST:
-        schedule = hastened(schedule, signal)
+        schedule = hastened(schedule, alpha, size.documents, size.tokens)
     is_default = is_staged and model.alpha is None
     is_quick = size.tokens <= _TOKENS_TO_RETRY and topics <= _TOPICS_TO_RETRY
     return Plan(
@@ -148,6 +154,10 @@ def _searching(model: ModelSettings, sampler: SamplerSettings, size: CorpusSize)
 def alpha_for(given: Alpha, topics: int) -> Array:
     rules = {"auto": USUAL_ALPHA, "1/K": 1 / topics, "50/K": 50 / topics}
     return np.full(topics, rules[given] if isinstance(given, str) else given, np.float64)
+
+
+def with_spare(alpha: Array, spare: int) -> Array:
+    return np.append(alpha, np.full(spare, math.fsum(alpha) / len(alpha)))
 
 
 def chosen_alpha(model: ModelSettings, size: CorpusSize) -> Alpha:

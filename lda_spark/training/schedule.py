@@ -29,6 +29,9 @@ class Schedule:
     merge_after: int = 0
     """Up to this iteration there are spare topics. Then the closest topics are merged."""
 
+    is_gradual: bool = False
+    """Whether the spare topics are renewed half-way, and then merged in steps."""
+
     background: float = 0.0
     """The least alpha of the last spare topic, and then of the topic that it is merged into."""
 
@@ -46,6 +49,15 @@ class Schedule:
         left = (self.cool_after - iteration) / max(1, self.cool_after - self.merge_after)
         left = min(1.0, max(0.0, left))
         return _cooled(self.alpha_heat, left), _cooled(self.beta_heat, left)
+
+    def spare_in(self, iteration: int) -> int:
+        if iteration > self.merge_after:
+            return 0
+        is_late = self.is_gradual and iteration > self.merge_after * 9 // 10
+        return -(-self.spare_topics // 6) if is_late else self.spare_topics
+
+    def renews(self, iteration: int) -> bool:
+        return self.is_gradual and iteration == self.merge_after // 2
 
     def looks_ahead(self, iteration: int) -> bool:
         """Whether the sweep has momentum. A merge renumbers the cells, and so interrupts it."""
@@ -93,6 +105,10 @@ def with_hot_beta(schedule: Schedule, planned_for: float, beta: float) -> Schedu
     return replace(schedule, beta_heat=max(1.0, schedule.beta_heat * planned_for / beta))
 
 
+def alpha_heat_for(alpha: Array, length: float) -> float:
+    return 0.2 * math.sqrt(length / len(alpha)) * len(alpha) / math.fsum(alpha)
+
+
 def default_schedule(
     iterations: int, alpha: Array, beta: float, documents: int, tokens: int, words: int
 ) -> Schedule:
@@ -102,15 +118,14 @@ def default_schedule(
     merge_after = cool_after * 6 // 10
     # Topics up to a whole number of vectors cost nothing.
     spare = min(padded(topics + max(3, topics // 3)) - topics, max(3, topics))
-    # Both follow the mean of the counts that they are added to.
-    hot_alpha = 0.2 * math.sqrt(tokens / (documents * topics))
+    # Both hot priors follow the mean of the counts that they are added to.
     hot_beta = tokens / (words * topics)
     return Schedule(
         iterations,
         start_piece=START_PIECE,
         spare_topics=spare if merge_after and 1 < topics <= _MAX_TOPICS_TO_MERGE else 0,
         merge_after=merge_after,
-        alpha_heat=max(1.0, hot_alpha * topics / math.fsum(alpha)),
+        alpha_heat=max(1.0, alpha_heat_for(alpha, tokens / documents)),
         beta_heat=max(1.0, hot_beta / beta),
         cool_after=cool_after,
         average_after=iterations * 3 // 4,

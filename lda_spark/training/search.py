@@ -10,6 +10,7 @@ SEARCH_SWEEPS = 190
 
 _REVIEWS = (25, 28, 31, 34, 37, 40, 43, 64, 67, 70, 91, 94, 97, 100, 103)
 _SPLITS = (46, 73)
+_TIDYINGS = (118, 139, 140)
 _END, _COOL_AFTER, _AVERAGE_AFTER = 105, 118, 140
 _FEWEST_SWEEPS_TO_SPLIT = 95
 
@@ -30,6 +31,7 @@ _LEAST_HOT_MASS = 8
 class Search:
     reviews: tuple[int, ...]
     splits: tuple[int, ...]
+    tidyings: tuple[int, ...]
     """The iterations that begin with these moves."""
 
     alpha: Alpha
@@ -41,8 +43,9 @@ class Search:
 
     @staticmethod
     def of(iterations: int, alpha: Alpha, documents: int, tokens: int) -> Search:
-        splits = _stretched(_SPLITS, iterations) if iterations >= _FEWEST_SWEEPS_TO_SPLIT else ()
-        return Search(_stretched(_REVIEWS, iterations), splits, alpha, documents, tokens)
+        moves = (_SPLITS, _TIDYINGS) if iterations >= _FEWEST_SWEEPS_TO_SPLIT else ((), ())
+        reviews, splits, tidyings = (_stretched(each, iterations) for each in (_REVIEWS, *moves))
+        return Search(reviews, splits, tidyings, alpha, documents, tokens)
 
     def follows_last_split(self, iteration: int) -> bool:
         """Whether this is the review that shows what limits K."""

@@ -1,7 +1,6 @@
 """A run as stages over growing samples of the documents. Each carries on the last's topics."""
 
 import logging
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,7 +15,7 @@ from lda_spark.protocols.shards import Shards
 from lda_spark.store.snapshots import Snapshots
 from lda_spark.training.lengths import growth_schedule, signal_of
 from lda_spark.training.loop import HISTORY_SCHEMA, Fit, fit
-from lda_spark.training.plan import Plan
+from lda_spark.training.plan import Plan, with_spare
 from lda_spark.training.schedule import Schedule, with_hot_beta
 from lda_spark.training.seeding import with_prior
 
@@ -85,7 +84,8 @@ def _stage(plan: Plan, number: int, earlier: Fit | None) -> Plan:
     stage = replace(stage, schedule=schedule, start=start, beta=start.beta, seed=seed)
     if plan.search or len(start) == plan.topics:
         return replace(stage, alpha=start.alpha)
-    return replace(stage, schedule=replace(schedule, merge_after=schedule.iterations // 3))
+    reserve, merge_after = len(start) - plan.topics, schedule.iterations // 3
+    return replace(stage, schedule=replace(schedule, spare_topics=reserve, merge_after=merge_after))
 
 
 def _with_reserve(first: Plan) -> Plan:
@@ -95,7 +95,7 @@ def _with_reserve(first: Plan) -> Plan:
     """
     spare = first.schedule.spare_topics
     reserve = min(spare // 2, 3 + first.topics // 25)
-    alpha = np.append(first.alpha, np.full(reserve, math.fsum(first.alpha) / first.topics))
+    alpha = with_spare(first.alpha, reserve)
     return replace(
         first, alpha=alpha, schedule=replace(first.schedule, spare_topics=spare - reserve)
     )

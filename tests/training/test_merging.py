@@ -4,7 +4,7 @@ from scipy.optimize import linear_sum_assignment
 
 from lda_spark.model.generation import Process
 from lda_spark.settings.generation import GenerateSettings
-from lda_spark.training.merging import merge_labels
+from lda_spark.training.merging import lookalike_labels, merge_labels
 from tests.corpora import drawn_documents, fitted_topics
 from tests.model.matrices import counts_of
 
@@ -61,3 +61,9 @@ def test_all_planted_topics_are_recovered(topics, seed):
     # Total variation: two topics merged into one are about 0.5 from either.
     distances = np.abs(true[:, None] - found.phi_rows(np.arange(1000)).T).sum(axis=2) / 2
     assert distances[linear_sum_assignment(distances)].max() < 0.2
+
+
+@pytest.mark.parametrize(("pinned", "labels"), [(0, [0, 0, 1, 2, 1, 0]), (2, [0, 1, 2, 3, 2, 0])])
+def test_lookalikes_become_one_unless_both_are_pinned(pinned, labels):
+    counts = topics_from([0, 0, 1, 2, 1, 0])
+    assert lookalike_labels(counts, np.ones(6), pinned).tolist() == labels

@@ -147,3 +147,13 @@ def test_a_corpus_of_rare_words_is_searched_with_more_heat(tokens, words, mass):
     size = plans.CorpusSize(tokens // 200, tokens, words)
     plan = make_plan(ModelSettings(), SamplerSettings(), size)
     assert plan.beta * plan.schedule.beta_heat * plan.topics == pytest.approx(mass)
+
+
+def test_versions_of_a_pasted_passage_end_as_one_topic():
+    random, documents = np.random.default_rng(0), drawn(5)
+    passage = np.arange(900, 960)
+    for number in range(0, len(documents), 3):
+        own = 960 + number % 2 * 10 + np.arange(10)
+        documents[number] = [*random.permutation([*passage, *own]), *documents[number][:10]]
+    topics = fitted(documents).topics
+    assert sum(np.isin(top, passage).mean() > 0.5 for top in topics.top_word_ids(10)) == 1
