@@ -22,7 +22,7 @@ _TOKENS_PER_TOPIC, _DOCUMENTS_PER_TOPIC, _LEAST_TOKENS = 40_000, 200, 1_500_000
 
 _LONG_DOCUMENT, _WEAKEST_SIGNAL = 100, 0.25
 _MOST_GROWTH = 6
-_GROWTH_SWEEPS = (6, 40)
+_GROWTH_SWEEPS = (4, 40)
 
 
 def signal_of(documents: int, tokens: int) -> float:

@@ -67,11 +67,16 @@ def next_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) -
     return move
 
 
-def _reviewed(shards: Shards, word_topic: Counts, alpha: Array, pinned: int) -> Move:
-    size = min(max(_SAMPLE_PER_TOPIC * len(alpha), _LEAST_SAMPLE), _MOST_SAMPLE)
+def evidence_for(shards: Shards, word_topic: Counts, topics: int) -> Evidence | None:
+    """None where chance has passed over a few very long documents."""
+    size = min(max(_SAMPLE_PER_TOPIC * topics, _LEAST_SAMPLE), _MOST_SAMPLE)
     fraction = min(1.0, size / int(word_topic.values.sum()))
     evidence = Evidence.of(shards.total(partial(TokenSample.of, fraction)))
-    if not len(evidence.documents.words):  # Chance can pass over a few very long documents.
+    return evidence if len(evidence.documents.words) else None
+
+
+def _reviewed(shards: Shards, word_topic: Counts, alpha: Array, pinned: int) -> Move:
+    if not (evidence := evidence_for(shards, word_topic, len(alpha))):
         return Move(word_topic, alpha)
     alpha = learn_alpha(alpha, evidence.document_counts)
     labels, deleted, limit = review(evidence, word_topic, alpha, pinned)

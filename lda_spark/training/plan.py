@@ -87,6 +87,11 @@ class Plan:
     def stages(self) -> tuple[Schedule, ...]:
         return (self.schedule, *self.later)
 
+    @property
+    def has_reserve(self) -> bool:
+        """Whether the stage takes over spare topics from the one before."""
+        return self.start is not None and len(self.start) > self.topics
+
     def with_prior(self, counts: Counts, topics: int) -> Counts:
         return (
             counts if self.prior is None else weighted_sum([(counts, 1), (self.prior, 1)], topics)

@@ -8,12 +8,16 @@ from lda_spark.sampling.counts import Counts
 from lda_spark.sampling.halving import Halving
 from lda_spark.store.snapshots import RunState
 from lda_spark.training.merging import merge_labels
-from lda_spark.training.moves import Move, counts_after
+from lda_spark.training.moves import Move, counts_after, evidence_for
 from lda_spark.training.plan import Plan, with_spare
+from lda_spark.training.worth import worth_of
+
+_IDLE = 0.1
+"""An idle topic has less than this part of the median topic's worth."""
 
 
 def first_alpha(plan: Plan) -> Array:
-    if plan.start is not None and len(plan.start) > plan.topics:
+    if plan.start is not None and plan.has_reserve:
         return plan.start.alpha
     alpha = with_spare(plan.alpha, plan.schedule.spare_topics)
     if plan.schedule.spare_topics:
@@ -27,7 +31,25 @@ def spare_move(shards: Shards, plan: Plan, state: RunState, word_topic: Counts) 
         return _merged(plan, state.alpha, word_topic, spare)
     if spare and plan.schedule.renews(state.iteration):
         return _renewed(shards, plan, state, word_topic)
+    if plan.has_reserve and state.iteration == plan.schedule.merge_after:
+        return _without_idle_topics(shards, plan, state.alpha, word_topic)
     return Move(word_topic, state.alpha)
+
+
+def _without_idle_topics(shards: Shards, plan: Plan, alpha: Array, word_topic: Counts) -> Move:
+    """A topic of scraps is like no other, so two themes would be merged before it.
+
+    Emptied by this sweep, it goes first. Of two twins, each worth little, one stays.
+    """
+    if not (evidence := evidence_for(shards, word_topic, len(alpha))):
+        return Move(word_topic, alpha)
+    worths, _, heirs = worth_of(evidence, word_topic, alpha, np.empty((0, 2), np.int64))
+    is_idle, is_closed = worths < _IDLE * np.median(worths), np.zeros(len(alpha), bool)
+    is_idle[: plan.pinned_topics] = False
+    for topic in np.argsort(worths, kind="stable")[: len(alpha) - plan.topics]:
+        is_closed[topic] = is_idle[topic] and not is_closed[heirs[topic]]
+    lowered = np.where(is_closed, alpha.min(), alpha)
+    return Move(word_topic, lowered, closed=np.flatnonzero(is_closed))
 
 
 def _merged(plan: Plan, before: Array, word_topic: Counts, spare: int) -> Move:

@@ -9,9 +9,11 @@ from lda_spark.store.locations import LocalLocation
 from lda_spark.store.snapshots import Snapshots
 from lda_spark.training.loop import Chain, fit
 from lda_spark.training.plan import make_plan
+from lda_spark.training.schedule import Schedule
 from lda_spark.training.spares import spare_move
 from lda_spark.training.threads import ThreadShards
 from tests.corpora import bags_of, dense, drawn_documents, size_of
+from tests.model.matrices import counts_of
 
 WORDS = 300
 DOCUMENTS = drawn_documents(600, 12, WORDS, 50, beta=0.05)
@@ -71,3 +73,20 @@ def test_threads_order_and_a_kill_around_the_renewal_leave_the_same_bits(tmp_pat
                 chain.advance()
     with ThreadShards(bags_of(DOCUMENTS[::-1]), WORDS, 3) as shards:
         assert bits(fit(shards, plan, snapshots)) == expected
+
+
+def test_an_idle_background_is_emptied_before_the_reserve_is_merged():
+    with ThreadShards(BAGS, WORDS, 1) as shards:
+        themes = fit(shards, gradual_plan()).topics
+        counts = dense(themes.word_topic, 12)
+        with_blend = counts_of(np.column_stack([counts, counts.sum(axis=1) / 6]))
+        start = replace(themes, word_topic=with_blend, alpha=np.append(themes.alpha, 3))
+        schedule = Schedule(4, spare_topics=1, merge_after=2)
+        chain = Chain(shards, replace(gradual_plan(), start=start, schedule=schedule))
+        chain.advance()
+        assert chain.word_topic.topic_totals(13).argmax() == 12
+        chain.advance()
+        assert np.flatnonzero(chain.word_topic.topic_totals(13) == 0).tolist() == [12]
+        chain.advance()
+    assert chain.state.alpha.max() < 1
+    assert len(chain.state.alpha) == 12
