@@ -1,6 +1,8 @@
 """Running the training loop on a corpus: on threads if it is small, else as Spark jobs."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 
@@ -101,8 +103,6 @@ def fit_corpus(
     )
     if partitions is None:  # Every stage then takes its documents from this process's memory.
         corpus = replace(corpus, training=ThreadBatches.of(corpus.training.collect().copy))
-    samples = _samples(corpus, plan)
-    plan = without_thin_stages(plan, np.array([each.size.tokens for each in samples.values()]))
 
     def open_stage(thinning: int) -> Shards:
         sample, given = samples[thinning], run.partitions and -(-run.partitions // thinning)
@@ -118,27 +118,32 @@ def fit_corpus(
             lambda stage, iteration: report(number * len(plan.stages) + stage, iteration),
         )
 
-    with progress(plan.stages * plan.tries) as report:
-        phases.end("preparing")
-        fits = list(map(attempt, range(plan.tries)))
-        phases.end("sampling")
+    with _samples(corpus, plan) as samples:
+        plan = without_thin_stages(plan, np.array([each.size.tokens for each in samples.values()]))
+        with progress(plan.stages * plan.tries) as report:
+            phases.end("preparing")
+            fits = list(map(attempt, range(plan.tries)))
+            phases.end("sampling")
     # Rounded, since its last bits depend on the CPU.
     return max(fits, key=lambda fit: round(fit.history["log_likelihood"][-1].as_py()))
 
 
-def _samples(corpus: Corpus, plan: Plan) -> dict[int, Corpus]:
+@contextmanager
+def _samples(corpus: Corpus, plan: Plan) -> Iterator[dict[int, Corpus]]:
     """Each stage's documents, by its thinning."""
-    samples = {}
-    if plan.later:
-        none = np.zeros((len(plan.stages), 2), np.int64)
-        measure = partial(sample_sizes, plan.stages, plan.seed)
-        sizes = corpus.training.map(measure).reduce(np.add, none).tolist()
-        for stage, (documents, tokens) in zip(plan.stages[:-1], sizes[:-1], strict=True):
-            bags = corpus.training.map(partial(thinned, stage.thinning, plan.seed))
+    if not plan.later:
+        yield {1: corpus}
+        return
+    stages, samples = plan.stages[:-1], {}
+    # It holds the smaller samples, so one pass over the corpus serves them all.
+    with corpus.training.map(partial(thinned, stages[-1].thinning, plan.seed)).cached() as largest:
+        measure, none = partial(sample_sizes, stages, plan.seed), np.zeros((len(stages), 2), int)
+        for stage, size in zip(stages, largest.map(measure).reduce(np.add, none), strict=True):
+            bags = largest.map(partial(thinned, stage.thinning, plan.seed))
             samples[stage.thinning] = replace(
-                corpus, training=bags, size=CorpusSize(documents, tokens, corpus.size.words)
+                corpus, training=bags, size=CorpusSize(*size.tolist(), corpus.size.words)
             )
-    return samples | {1: corpus}
+        yield samples | {1: corpus}
 
 
 def open_shards(corpus: Corpus, plan: Plan, partitions: int | None) -> Shards:

@@ -74,7 +74,7 @@ def _launched(master: str | None, socket_folder: str) -> SparkSession:
         settings["spark.sql.shuffle.partitions"] = str(2 * cores())
         settings["spark.driver.memory"] = f"{max(1024, memory_bytes() // 2 >> 20)}m"
         # The heap may grow to half of the machine, but starts small and grows only for live data.
-        options += ["-XX:+UseSerialGC", "-Xms512m", "-Xmn256m", "-XX:TieredStopAtLevel=1"]
+        options += ["-XX:+UseSerialGC", "-Xms512m", "-Xmn256m"]
     settings["spark.driver.extraJavaOptions"] = " ".join(options)
     conf = SparkConf().setAll(list(settings.items()))
     start_jvm(conf)
