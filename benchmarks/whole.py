@@ -42,7 +42,8 @@ class Trial:
     def measured(self) -> Point:
         case = self.case
         name = f"whole-{case.corpus}-{case.topics}-{self.system}-{self.sweeps}-{self.seed}.json"
-        if not (saved := case.work / name).exists():
+        # The first run also compiles the kernels for the others, so a saved one won't do.
+        if not (saved := case.work / name).exists() or self.system == FIRST_RUN:
             with tempfile.TemporaryDirectory(dir=case.work) as folder:
                 run = self._peer if self.system in PEERS else self._ours
                 times, topics = run(tokens_file(case), Path(folder, "output"))
