@@ -138,10 +138,11 @@ def _samples(corpus: Corpus, plan: Plan) -> Iterator[dict[int, Corpus]]:
     # It holds the smaller samples, so one pass over the corpus serves them all.
     with corpus.training.map(partial(thinned, stages[-1].thinning, plan.seed)).cached() as largest:
         measure, none = partial(sample_sizes, stages, plan.seed), np.zeros((len(stages), 2), int)
-        for stage, size in zip(stages, largest.map(measure).reduce(np.add, none), strict=True):
+        sizes = largest.map(measure).reduce(np.add, none).tolist()
+        for stage, (documents, tokens) in zip(stages, sizes, strict=True):
             bags = largest.map(partial(thinned, stage.thinning, plan.seed))
             samples[stage.thinning] = replace(
-                corpus, training=bags, size=CorpusSize(*size.tolist(), corpus.size.words)
+                corpus, training=bags, size=CorpusSize(documents, tokens, corpus.size.words)
             )
         yield samples | {1: corpus}
 
